@@ -1,0 +1,237 @@
+"""The async API."""
+
+from collections import Counter
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from surehand.api.drivers import Drivers
+from surehand.api.history import History
+from surehand.api.intake import checked_uses, require_secrets, results_path, take_in
+from surehand.core.driver import Workplace
+from surehand.core.errors import Failure, UsageError
+from surehand.core.files import check_writable
+from surehand.core.outcome import RunStatus
+from surehand.core.question import Approver
+from surehand.core.row import Row
+from surehand.core.secret import Redactor
+from surehand.core.settings import load_settings
+from surehand.core.step import Flow
+from surehand.engine import amend
+from surehand.engine.context import RunContext
+from surehand.engine.run import Runner
+from surehand.engine.session import Session
+from surehand.engine.start import rules_for, starting_names
+from surehand.flows.loader import load_flow
+from surehand.journal.records import Plan, RowRecord
+from surehand.journal.writer import RunWriter
+from surehand.policy.secrets import Secrets
+from surehand.reports.summary import Note, Progress, RunResult
+
+PathLike = str | Path
+MOST_PAGES = 32
+
+
+class AsyncSurehand(History):
+    """Runs flows and live sessions.
+
+    `approver` puts questions to a person; without one, a run that needs approval waits `wait` seconds for
+    `approve` from elsewhere, and is then stored as `awaiting_human`. Other keywords override settings.
+    """
+
+    def __init__(
+        self,
+        *,
+        approver: Approver | None = None,
+        wait: float = 0,
+        on_progress: Callable[[Progress], None] | None = None,
+        secrets: Mapping[str, str] | None = None,
+        **settings: Any,
+    ) -> None:
+        super().__init__(load_settings(**settings))
+        self._approver = approver
+        self._wait = wait
+        self._on_progress = on_progress or (lambda progress: None)
+        self._given_secrets = secrets
+        self._working: list[RunContext] = []
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self._close_journal()
+
+    def check(
+        self,
+        flow: PathLike,
+        *,
+        rows: PathLike | None = None,
+        sheet: str | None = None,
+        vars: Mapping[str, Any] | None = None,
+    ) -> int | None:
+        """Raises `UsageError` with every mistake in a flow and its sheet. Gives the number of rows."""
+        loaded = load_flow(Path(flow).expanduser())
+        plan = _plan(loaded, rows, sheet, vars)
+        uses = checked_uses(loaded, plan)
+        if rows is None:
+            return None
+        return sum(1 for _ in take_in(loaded, plan, uses, Secrets(Redactor(), self._given_secrets))[1])
+
+    async def run(
+        self,
+        flow: PathLike,
+        *,
+        rows: PathLike | None = None,
+        sheet: str | None = None,
+        vars: Mapping[str, Any] | None = None,
+        results: PathLike | None = None,
+        parallel: int = 1,
+        rate: float | None = None,
+        yes: bool = False,
+        dry_run: bool = False,
+        again: bool = False,
+    ) -> RunResult:
+        """Runs a flow, once or once per row. The arguments are those of `surehand run`."""
+        if not 1 <= parallel <= MOST_PAGES or (rate is not None and rate <= 0):
+            raise UsageError(f"--parallel must be from 1 to {MOST_PAGES}, and --rate above 0.")
+        loaded = load_flow(Path(flow).expanduser())
+        plan = _plan(loaded, rows, sheet, vars)
+        plan = replace(plan, results=results_path(results, plan), parallel=parallel, rate=rate)
+        plan = replace(plan, yes=yes, dry_run=dry_run, again=again)
+        uses, secrets = checked_uses(loaded, plan), Secrets(Redactor(), self._given_secrets)
+        plan, units = take_in(loaded, plan, uses, secrets)
+        require_secrets(uses, secrets)
+        run_id = self._journal.create(loaded.name, plan, units)
+        with self._journal.take(run_id) as writer:
+            await self._work(writer, loaded, secrets)
+        return self.show(run_id)
+
+    async def resume(
+        self,
+        run: str,
+        *,
+        yes: bool = False,
+        retry_failed: bool = False,
+        rows: PathLike | None = None,
+        results: PathLike | None = None,
+    ) -> RunResult:
+        """Goes on with a stored run, with the flow as it was. `rows` corrects unsent and rejected rows."""
+        with self._journal.take(self._journal.run(run).id) as writer:
+            run_id, plan = writer.run.id, writer.run.plan
+            if writer.run.status is RunStatus.CANCELLED or not plan.path:
+                what = "was cancelled" if plan.path else "was a live session"
+                raise UsageError(
+                    f"Run {run_id} {what}, so it cannot be resumed.", fix="A new run skips what is done."
+                )
+            flow, secrets = load_flow(Path(plan.path), plan.sources), Secrets(Redactor(), self._given_secrets)
+            uses = checked_uses(flow, plan)
+            require_secrets(uses, secrets)
+            if rows is not None:
+                plan, units = take_in(flow, replace(plan, rows_file=_absolute(rows)), uses, secrets)
+            plan = replace(plan, yes=plan.yes or yes, results=results_path(results, plan))
+            if rows is not None:
+                amend.correct(self._journal, writer, flow, units)
+            if retry_failed:
+                amend.retry_failed(self._journal, writer)
+            writer.set_plan(plan)
+            await self._work(writer, flow, secrets)
+        return self.show(run_id)
+
+    @asynccontextmanager
+    async def session(
+        self, *, yes: bool = False, profile: str | None = None, author: Literal["person", "model"] = "person"
+    ) -> AsyncIterator[Session]:
+        """Opens a live session. With `author="model"`, its steps run under the stricter rules for a model."""
+        run_id = self._journal.create("session", Plan(yes=yes, author=author), [RowRecord(Row(0, {}))])
+        with self._journal.take(run_id) as writer:
+            async with self._context(
+                writer, None, Secrets(Redactor(), self._given_secrets), profile
+            ) as context:
+                session = Session(context)
+                try:
+                    yield session
+                finally:
+                    await session.close()
+
+    async def login(self, url: str, profile: str, *, finished: Callable[[], Any] | None = None) -> Path:
+        """Opens a browser window for a person to sign in, and saves the sign-in once it is closed.
+
+        `finished` is an async function that returns when the person says that they are done.
+        """
+        from surehand.drivers.browser.profiles import capture
+
+        return await capture(self.settings, url, profile, finished)
+
+    def stop(self) -> bool:
+        """Ends the runs under way at their next safe point, ready to resume. Says whether there were any."""
+        for context in self._working:
+            context.stop(RunStatus.INTERRUPTED)
+        return bool(self._working)
+
+    async def _work(self, writer: RunWriter, flow: Flow, secrets: Secrets) -> None:
+        run_id = writer.run.id
+        try:
+            if writer.run.plan.results:
+                check_writable(Path(writer.run.plan.results))
+        except Failure as failure:
+            return self._cannot_write(writer, failure)
+        counts = Counter({status.value: count for status, count in self._journal.counts(run_id).items()})
+
+        def tell(note: Note | None) -> None:
+            self._on_progress(Progress(run_id, dict(counts), note))
+
+        def on_row(before: RowRecord, after: RowRecord) -> None:
+            counts.update({before.status.value: -1})
+            counts.update({after.status.value: 1})
+            tell(Note(after.line or None, after.code, after.message, after.status))
+
+        async with self._context(writer, flow, secrets, flow.profile) as context:
+            context.notify = lambda message: tell(Note(None, None, message))
+            tell(None)
+            await Runner(context, flow, on_row).work()
+        return self._write_results(writer)
+
+    @asynccontextmanager
+    async def _context(
+        self, writer: RunWriter, flow: Flow | None, secrets: Secrets, profile: str | None
+    ) -> AsyncIterator[RunContext]:
+        plan, journal = writer.run.plan, self._journal
+        names = starting_names(flow, plan, secrets)
+        rules = rules_for(
+            [*flow.setup, *flow.steps, *flow.verify] if flow else [], plan, self.settings, names
+        )
+        drivers = Drivers(Workplace(self.settings, secrets.redactor, journal.folder(writer.run.id), profile))
+        context = RunContext(
+            self.settings,
+            journal,
+            writer,
+            rules,
+            secrets.redactor,
+            secrets,
+            drivers,
+            names,
+            self._approver,
+            self._wait,
+        )
+        self._working.append(context)
+        try:
+            yield context
+        finally:
+            self._working = [other for other in self._working if other is not context]
+            await drivers.close()
+
+
+def _absolute(path: PathLike) -> str:
+    return str(Path(path).expanduser().resolve())
+
+
+def _plan(flow: Flow, rows: PathLike | None, sheet: str | None, vars: Mapping[str, Any] | None) -> Plan:
+    return Plan(
+        path=str(flow.path),
+        sources=flow.sources,
+        vars=dict(vars or {}),
+        rows_file="" if rows is None else _absolute(rows),
+        reading={"sheet": sheet} if sheet else {},
+    )

@@ -1,0 +1,65 @@
+"""Checking that this machine has what Surehand needs."""
+
+import platform
+from collections.abc import AsyncIterator, Awaitable, Callable
+from dataclasses import dataclass
+from importlib.metadata import version
+
+from surehand.core.errors import SurehandError
+from surehand.core.settings import Settings
+from surehand.journal.store import Journal
+
+
+@dataclass(frozen=True)
+class Finding:
+    name: str
+    ok: bool
+    message: str
+
+
+async def _version(settings: Settings) -> str:
+    return f"{version('surehand')}, on Python {platform.python_version()}, {platform.system()}"
+
+
+async def _journal(settings: Settings) -> str:
+    journal = Journal(settings.home, settings.database_url)
+    try:
+        return f"{len(journal.runs())} runs, with files in {settings.home}"
+    finally:
+        journal.close()
+
+
+async def _browser(settings: Settings) -> str:
+    from surehand.drivers.browser.launch import describe_browser
+
+    return await describe_browser(settings)
+
+
+async def _keyring(settings: Settings) -> str:
+    import keyring
+
+    backend = keyring.get_keyring()
+    return backend.name if backend.priority > 0 else "none here; give secrets as SUREHAND_SECRET_NAME"
+
+
+async def _policy(settings: Settings) -> str:
+    hosts = ", ".join(settings.allowed_domains) or "those that each flow names"
+    standing = "have a standing approval" if settings.allow_state_changing_actions else "ask a person"
+    return f"hosts: {hosts}; commits {standing}"
+
+
+_CHECKS: dict[str, Callable[[Settings], Awaitable[str]]] = {
+    "Surehand": _version,
+    "Journal": _journal,
+    "Browser": _browser,
+    "Keyring": _keyring,
+    "Policy": _policy,
+}
+
+
+async def examine(settings: Settings) -> AsyncIterator[Finding]:
+    for name, check in _CHECKS.items():
+        try:
+            yield Finding(name, True, await check(settings))
+        except SurehandError as error:
+            yield Finding(name, False, str(error))

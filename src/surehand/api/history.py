@@ -1,0 +1,124 @@
+"""What needs only the journal: looking back, and a person's answers."""
+
+import getpass
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from surehand.core.errors import Code, Failure, UsageError
+from surehand.core.outcome import RowStatus, RunStatus
+from surehand.core.question import Answer, Question
+from surehand.core.settings import Settings
+from surehand.engine import amend
+from surehand.engine.run import status_from
+from surehand.journal.records import Problem
+from surehand.journal.store import Journal, RunIsBusy
+from surehand.journal.writer import RunWriter
+from surehand.reports.results import write_results
+from surehand.reports.summary import RunResult, summarise
+
+
+def person() -> str:
+    """Who is at this terminal, for the audit."""
+    try:
+        return getpass.getuser()
+    except (OSError, KeyError):
+        return "a person"
+
+
+class History:
+    """The calls that are the same in the sync and the async API. A run is its id, a start of it, or `last`."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+
+    @cached_property
+    def _journal(self) -> Journal:
+        return Journal(self.settings.home, self.settings.database_url)
+
+    def runs(self, limit: int | None = None) -> list[RunResult]:
+        """The runs, newest first."""
+        return [summarise(self._journal, run) for run in self._journal.runs(limit)]
+
+    def show(self, run: str) -> RunResult:
+        return summarise(self._journal, self._journal.run(run))
+
+    def audit(self, run: str | None = None) -> Iterator[dict[str, Any]]:
+        """Every action, answer and ending, oldest first, with secrets masked."""
+        return (event.flat() for event in self._journal.events(run and self._journal.run(run).id))
+
+    def approve(
+        self, run: str, *, all: bool = False, text: str = "", row: int | None = None
+    ) -> list[Question]:
+        """Says yes to what a run waits for, and gives those questions. `all` covers the step in later rows."""
+        return self._answer(run, Answer(True, all, text, person()), row)
+
+    def reject(self, run: str, *, row: int | None = None) -> list[Question]:
+        """Says no to what a run waits for. Those rows fail, with nothing sent."""
+        asked = self._answer(run, Answer(False, by=person()), row)
+        # A run that is still waiting takes the answer itself.
+        with suppress(RunIsBusy), self._journal.take(asked[0].run_id, patience=0) as writer:
+            for question in (one for one in asked if one.row >= 0):
+                self._journal.approvals.spend(question)
+                message = f"{person()} said no to {question.control}."
+                stored = self._journal.row(question.run_id, question.row)
+                writer.finish(replace(stored, status=RowStatus.FAILED, code=Code.DENIED, message=message))
+            writer.set_status(status_from(self._journal.counts(writer.run.id)))
+            self._write_results(writer)
+        return asked
+
+    def _answer(self, run: str, answer: Answer, row: int | None) -> list[Question]:
+        record, approvals = self._journal.run(run), self._journal.approvals
+        waiting = {number: one for number, one in approvals.open(record.id).items() if row in (None, one.row)}
+        for question in waiting.values() if answer.approved else ():
+            if question.input == "secret":
+                fix = f'Run "surehand resume {record.id}" in a terminal, and type it there.'
+                raise UsageError(f'"{question.control}" asks for a secret, which is never stored.', fix=fix)
+            if question.input and not answer.text:
+                raise UsageError(f'"{question.control}" asks for text.', fix="Give it with --input TEXT.")
+        answered = [one for number, one in waiting.items() if approvals.answer(number, answer)]
+        if not answered:
+            raise UsageError(
+                f"Run {record.id} is not waiting for an answer{f' on row {row}' if row else ''}."
+            )
+        return answered
+
+    def cancel(self, run: str) -> RunResult:
+        """Ends a run for good. One that is working stops at its next safe point."""
+        record = self._journal.run(run)
+        if record.status is RunStatus.DONE:
+            raise UsageError(f"Run {record.id} is done already.")
+        try:
+            with self._journal.take(record.id, patience=0) as writer:
+                writer.set_status(RunStatus.CANCELLED)
+        except RunIsBusy:
+            self._journal.request_stop(record.id, RunStatus.CANCELLED)
+        return self.show(record.id)
+
+    def settle(self, run: str, row: int, *, done: bool) -> RunResult:
+        """Records what a person found of a row in doubt. A row that is not done is sent on resume."""
+        run_id = self._journal.run(run).id
+        amend.settle(self._journal, run_id, row, done=done, by=person())
+        with self._journal.take(run_id) as writer:
+            self._write_results(writer)
+        return self.show(run_id)
+
+    def _write_results(self, writer: RunWriter) -> None:
+        try:
+            if writer.run.plan.results:
+                write_results(self._journal, writer.run)
+        except Failure as failure:
+            self._cannot_write(writer, failure)
+
+    def _cannot_write(self, writer: RunWriter, failure: Failure) -> None:
+        name = Path(writer.run.plan.results).suffix
+        fix = f'Nothing is lost: "surehand resume {writer.run.id}" goes on and writes it, or add "--results other{name}".'
+        status = RunStatus.PAUSED if writer.run.status is RunStatus.DONE else writer.run.status
+        writer.set_status(status, Problem(Code.FILE, f"The results file {failure} {fix}"))
+
+    def _close_journal(self) -> None:
+        if journal := self.__dict__.pop("_journal", None):
+            journal.close()

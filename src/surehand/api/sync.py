@@ -1,0 +1,131 @@
+"""The sync API: the async one, on an event loop of its own."""
+
+import asyncio
+import threading
+from collections.abc import Callable, Coroutine, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+
+from surehand.api.client import AsyncSurehand
+from surehand.api.history import History
+from surehand.core.outcome import Outcome
+from surehand.core.question import Answer, Question
+from surehand.core.snapshot import Snapshot
+from surehand.engine.session import Session
+from surehand.reports.summary import Progress
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class _Loop:
+    """A loop in its own thread, so that the sync API also works where a loop is running, as in a notebook."""
+
+    def __init__(self, stop: Callable[[], bool]) -> None:
+        self._stop = stop
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, name="surehand", daemon=True)
+        self._thread.start()
+
+    def wait_for(self, work: Coroutine[Any, Any, T]) -> T:
+        future = asyncio.run_coroutine_threadsafe(work, self._loop)
+        try:
+            return future.result()
+        except KeyboardInterrupt:
+            # Ctrl-C must not leave a row half sent: wait for the safe point, then pass it on.
+            if self._stop():
+                future.exception()
+            raise
+
+    def close(self) -> None:
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()
+
+
+def _blocking(
+    method: Callable[Concatenate[AsyncSurehand, P], Coroutine[Any, Any, T]],
+) -> Callable[Concatenate["Surehand", P], T]:
+    def call(self: "Surehand", /, *args: P.args, **kwargs: P.kwargs) -> T:
+        with self._looping() as loop:
+            return loop.wait_for(method(self._async, *args, **kwargs))
+
+    call.__doc__, call.__name__ = method.__doc__, method.__name__
+    return call
+
+
+def _direct(method: Callable[Concatenate[AsyncSurehand, P], T]) -> Callable[Concatenate["Surehand", P], T]:
+    def call(self: "Surehand", /, *args: P.args, **kwargs: P.kwargs) -> T:
+        return method(self._async, *args, **kwargs)
+
+    call.__doc__, call.__name__ = method.__doc__, method.__name__
+    return call
+
+
+class SyncSession:
+    """A live session whose calls block."""
+
+    def __init__(self, loop: _Loop, session: Session) -> None:
+        self._loop = loop
+        self._session = session
+        self.run_id = session.run_id
+
+    def act(self, steps: Mapping[str, Any] | Sequence[Any], /, **names: Any) -> list[Outcome]:
+        return self._loop.wait_for(self._session.act(steps, **names))
+
+    def observe(self) -> Snapshot:
+        return self._loop.wait_for(self._session.observe())
+
+    def picture(self) -> bytes | None:
+        return self._loop.wait_for(self._session.picture())
+
+
+class Surehand(History):
+    """`AsyncSurehand` with calls that block. Its `approver` is a plain function."""
+
+    def __init__(
+        self,
+        *,
+        approver: Callable[[Question], Answer | None] | None = None,
+        wait: float = 0,
+        on_progress: Callable[[Progress], None] | None = None,
+        secrets: Mapping[str, str] | None = None,
+        **settings: Any,
+    ) -> None:
+        ask = (lambda question: asyncio.to_thread(approver, question)) if approver else None
+        self._async = AsyncSurehand(
+            approver=ask, wait=wait, on_progress=on_progress, secrets=secrets, **settings
+        )
+        super().__init__(self._async.settings)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._close_journal()
+        self._async._close_journal()
+
+    run = _blocking(AsyncSurehand.run)
+    resume = _blocking(AsyncSurehand.resume)
+    login = _blocking(AsyncSurehand.login)
+    check = _direct(AsyncSurehand.check)
+    stop = _direct(AsyncSurehand.stop)
+
+    @contextmanager
+    def session(self, *, yes: bool = False, profile: str | None = None) -> Iterator[SyncSession]:
+        """Opens a live session."""
+        opening = self._async.session(yes=yes, profile=profile)
+        with self._looping() as loop:
+            session = loop.wait_for(opening.__aenter__())
+            try:
+                yield SyncSession(loop, session)
+            finally:
+                loop.wait_for(opening.__aexit__(None, None, None))
+
+    @contextmanager
+    def _looping(self) -> Iterator[_Loop]:
+        loop = _Loop(self._async.stop)
+        try:
+            yield loop
+        finally:
+            loop.close()

@@ -1,0 +1,78 @@
+"""Commands by which a person answers a run."""
+
+from enum import StrEnum
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from surehand.cli import options as o
+
+commands = Typer()
+OneRow = Annotated[int | None, Option("--row", help="Answer only this row's question.")]
+
+
+class Found(StrEnum):
+    DONE = "done"
+    NOT_DONE = "not-done"
+
+
+@commands.command()
+def approve(
+    run: o.Run,
+    all: Annotated[bool, Option("--all", help="Approve this step for all remaining rows.")] = False,
+    input: Annotated[str, Option(metavar="TEXT", help='What a "human" step asks for.')] = "",
+    row: OneRow = None,
+) -> None:
+    """Say yes to what a run is waiting for."""
+    from surehand import Surehand
+    from surehand.cli.display import show_answered
+
+    with Surehand() as hand:
+        asked = hand.approve(run, all=all, text=input, row=row)
+        show_answered(
+            "Approved for all remaining rows" if all else "Approved", asked, hand.show(asked[0].run_id)
+        )
+
+
+@commands.command()
+def reject(run: o.Run, row: OneRow = None) -> None:
+    """Say no to what a run is waiting for. That row fails, with nothing sent."""
+    from surehand import Surehand
+    from surehand.cli.display import show_answered
+
+    with Surehand() as hand:
+        asked = hand.reject(run, row=row)
+        show_answered("Rejected", asked, hand.show(asked[0].run_id))
+
+
+@commands.command()
+def cancel(run: o.Run) -> None:
+    """End a run for good. What it has entered stays."""
+    from surehand import Surehand
+
+    with Surehand() as hand:
+        result = hand.cancel(run)
+    print(
+        f"Run {result.run_id} {'stops at its next safe point' if result.status == 'running' else 'is cancelled'}."
+    )
+
+
+@commands.command()
+def settle(
+    run: o.Run,
+    row: Annotated[
+        int, Argument(metavar="ROW", help="The row's line in the sheet; 0 for a run without rows.")
+    ],
+    found: Annotated[Found, Argument(metavar="done|not-done", help="Whether the row is in the application.")],
+) -> None:
+    """Say what you found of a row in doubt."""
+    from surehand import Surehand
+    from surehand.cli.display import next_steps
+
+    with Surehand() as hand:
+        result = hand.settle(run, row, done=found is Found.DONE)
+    print(
+        f"Row {row} {'is done' if found is Found.DONE else 'will be sent again'}.",
+        *next_steps(result),
+        sep="\n",
+    )

@@ -1,0 +1,155 @@
+"""Results and questions as a terminal shows them. Page and row text is never read as markup."""
+
+import json
+import re
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+from rich.console import Console
+from rich.panel import Panel
+from rich.table import Table
+from rich.text import Text
+
+from surehand.core.outcome import RunStatus
+from surehand.core.question import Question
+from surehand.reports.summary import Note, RunResult
+
+_COLOURS = {"done": "green", "failed": "red", "in_doubt": "magenta", "skipped": "cyan", "pending": "dim"}
+_MOST_LISTED = 20
+
+
+def console(*, stderr: bool = False) -> Console:
+    return Console(stderr=stderr, markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+def print_json(data: Any) -> None:
+    print(json.dumps(data, ensure_ascii=False, indent=2))
+
+
+def _text(text: str, style: str = "") -> Text:
+    """Escape codes in a page's text could repaint the question that a person is answering."""
+    return Text(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", "�", text), style)
+
+
+def _status(status: str, before: str = "") -> Text:
+    return Text(before + status.replace("_", " "), _COLOURS.get(status, "yellow"))
+
+
+def counts_text(counts: dict[str, int]) -> Text:
+    return Text(", ").join(_status(status, f"{count} ") for status, count in counts.items() if count)
+
+
+def note_text(note: Note) -> Text:
+    row = f"row {note.row} " if note.row else ""
+    return (
+        Text.assemble(row, _status(note.status), ": ", _text(note.message))
+        if note.status
+        else _text(note.message)
+    )
+
+
+def question_panel(question: Question) -> Panel:
+    table = Table.grid(padding=(0, 2))
+    table.add_column(style="dim", overflow="fold")
+    table.add_column(overflow="fold")
+    facts = [("Step", question.control), ("At", question.place), ("Asked because", question.reason)]
+    for name, value in [
+        *facts,
+        *((f"  {k}", v or "(empty)") for k, v in question.values.items()),
+        ("Picture", question.picture),
+    ]:
+        if value:
+            table.add_row(_text(name), _text(value, "bold" if name == "Step" else ""))
+    title = f"Row {question.row} needs a person" if question.row > 0 else "This needs a person"
+    return Panel(table, title=title, title_align="left", border_style="yellow", expand=False)
+
+
+def next_steps(result: RunResult) -> list[str]:
+    run, counts = result.run_id, result.counts
+    if result.status in (RunStatus.RUNNING, RunStatus.CANCELLED):
+        return [f"To answer: surehand approve {run} [--all], or surehand reject {run}"] * bool(
+            result.questions
+        )
+    steps = []
+    if result.questions:
+        steps.append(f"To answer: surehand approve {run} [--all], or surehand reject {run}")
+    if counts["in_doubt"]:
+        steps.append(
+            f"For each row in doubt, look in the application, then: surehand settle {run} ROW done|not-done"
+        )
+    if counts["pending"] or counts["awaiting_human"] or result.status is RunStatus.PAUSED:
+        steps.append(f"To go on: surehand resume {run}")
+    if counts["failed"] and any(error.row for error in result.errors):
+        steps.append("Correct the failed rows and run the sheet again: rows that are done are skipped.")
+    return steps
+
+
+def show_result(result: RunResult, *, most: int | None = _MOST_LISTED, told: Sequence[Note] = ()) -> None:
+    """`told` are notes that were printed as they came."""
+    out = console()
+    for question in result.questions:
+        out.print(question_panel(question), soft_wrap=False)
+    notes = [
+        note
+        for note in _merged(result.notes) + result.errors
+        if note not in told and note.status != "awaiting_human"
+    ]
+    for note in notes[-most if most else None :]:
+        out.print(note_text(note))
+    if most and len(notes) > most:
+        out.print(f"{len(notes) - most} more: surehand show {result.run_id}")
+    if result.outputs and not (most and result.results_file):
+        for name, value in list(result.json()["outputs"].items())[:most]:
+            shown = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+            out.print(_text(f"{'row ' * name.isdecimal()}{name}: {shown[:2000] if most else shown}"))
+    head = f"{'Dry run' if result.dry_run else 'Run'} {result.run_id} ({result.flow}) "
+    out.print(
+        Text.assemble(
+            _text(head, "bold"), _status(result.status), ": ", counts_text(result.counts) or "no rows"
+        )
+    )
+    if result.results_file and result.exit_code != 2:
+        out.print(_text(f"Results: {result.results_file}"))
+    for step in next_steps(result):
+        out.print(step)
+
+
+def _merged(notes: Sequence[Note]) -> list[Note]:
+    """Rows that share a reason, such as the 499 that an earlier run has done, take one line."""
+    groups: dict[tuple[str, str], list[Note]] = {}
+    for note in notes:
+        groups.setdefault((note.status, re.sub(r", row \d+", "", note.message)), []).append(note)
+    return [
+        alike[0]
+        if len(alike) == 1
+        else Note(None, None, f"rows {_spans([n.row or 0 for n in alike])}. {message}", status)
+        for (status, message), alike in groups.items()
+    ]
+
+
+def _spans(lines: list[int]) -> str:
+    present = set(lines)
+    starts, ends = ([line for line in lines if line + side not in present] for side in (-1, 1))
+    return ", ".join(
+        str(start) if start == end else f"{start}-{end}" for start, end in zip(starts, ends, strict=True)
+    )
+
+
+def show_answered(word: str, asked: Sequence[Question], result: RunResult) -> None:
+    out = console()
+    for question in asked:
+        out.print(question_panel(question), soft_wrap=False)
+    out.print(f"{word}.", *next_steps(result), sep="\n")
+
+
+def show_runs(results: Sequence[RunResult]) -> None:
+    if not results:
+        return console().print('No runs yet. Try "surehand demo".')
+    table = Table("Run", "Started", "Flow", "Status", "Rows", box=None, header_style="dim")
+    for result in results:
+        started = f"{datetime.fromisoformat(result.started).astimezone():%Y-%m-%d %H:%M}"
+        table.add_row(
+            result.run_id, started, _text(result.flow), _status(result.status), counts_text(result.counts)
+        )
+    return console().print(table, soft_wrap=False)

@@ -1,0 +1,60 @@
+"""Commands that look back."""
+
+from enum import StrEnum
+from typing import Annotated
+
+from typer import Option, Typer
+
+from surehand.cli import options as o
+
+commands = Typer()
+
+
+class Format(StrEnum):
+    JSONL = "jsonl"
+    CSV = "csv"
+
+
+@commands.command()
+def runs(
+    limit: Annotated[int | None, Option(min=1, help="Only the newest so many.")] = None, json: o.Json = False
+) -> None:
+    """List the runs, newest first."""
+    from surehand import Surehand
+    from surehand.cli.display import print_json, show_runs
+
+    with Surehand() as hand:
+        found = hand.runs(limit)
+    if json:
+        print_json([result.json() for result in found])
+    else:
+        show_runs(found)
+
+
+@commands.command()
+def show(run: o.Run, json: o.Json = False) -> None:
+    """Show how a run stands: its counts, errors, outputs and open questions."""
+    from surehand import Surehand
+    from surehand.cli.display import print_json, show_result
+
+    with Surehand() as hand:
+        result = hand.show(run)
+    if json:
+        print_json(result.json())
+    else:
+        show_result(result, most=None)
+
+
+@commands.command()
+def audit(
+    run: Annotated[str | None, Option("--run", metavar="RUN", help="Only this run.")] = None,
+    format: Annotated[Format, Option(help="JSON Lines or CSV.")] = Format.JSONL,
+) -> None:
+    """Print every action with its decision, approver, verdict and duration."""
+    import sys
+
+    from surehand import Surehand
+    from surehand.reports.audit import write_audit
+
+    with Surehand() as hand:
+        write_audit(hand.audit(run), format.value, sys.stdout)

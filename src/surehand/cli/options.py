@@ -1,0 +1,33 @@
+"""Arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from surehand.core.errors import UsageError
+
+FlowPath = Annotated[Path, Argument(metavar="FLOW", help="The flow's YAML file.")]
+Run = Annotated[str, Argument(metavar="RUN", help='A run\'s id, the start of it, or "last".')]
+Rows = Annotated[Path | None, Option(metavar="FILE", help="A spreadsheet; the steps run once per row.")]
+SheetName = Annotated[
+    str | None, Option("--sheet", metavar="NAME", help="The workbook's sheet; by default the first.")
+]
+Vars = Annotated[list[str] | None, Option("--var", metavar="K=V", help="Set a variable of the flow.")]
+Results = Annotated[
+    Path | None, Option(metavar="FILE", help="Write the rows with status, reason and outputs.")
+]
+Yes = Annotated[bool, Option("--yes", "-y", help="Approve the commits of this flow as written.")]
+Headed = Annotated[bool, Option("--headed", help="Show the browser.")]
+Json = Annotated[bool, Option("--json", help="Print JSON on standard output.")]
+Wait = Annotated[
+    float,
+    Option(metavar="SECONDS", help='With no terminal, keep the page open this long for "surehand approve".'),
+]
+
+
+def variables(pairs: list[str] | None) -> dict[str, str]:
+    for pair in pairs or []:
+        if "=" not in pair:
+            raise UsageError(f'--var takes NAME=VALUE, not "{pair}".')
+    return {name.strip(): value for name, _, value in (pair.partition("=") for pair in pairs or [])}

@@ -1,0 +1,95 @@
+"""Following a run in a terminal: the progress bar, questions, Ctrl-C and the summary."""
+
+import asyncio
+import signal
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from rich import progress as bars
+
+from surehand.api.client import AsyncSurehand
+from surehand.cli import display, prompt
+from surehand.core.question import Answer, Question
+from surehand.reports.summary import Note, Progress, RunResult
+
+
+class Terminal:
+    def __init__(self, *, json: bool = False, headed: bool = False, wait: float = 0, **settings: Any) -> None:
+        self._json = json
+        self._console = display.console(stderr=True)
+        self._keyboard = prompt.Keyboard()
+        self._told: list[Note] = []
+        self._interrupted = False
+        self._bar = bars.Progress(
+            bars.BarColumn(),
+            bars.MofNCompleteColumn(),
+            bars.TextColumn("{task.description}"),
+            bars.TimeRemainingColumn(compact=True),
+            bars.TextColumn("left"),
+            console=self._console,
+            transient=True,
+            refresh_per_second=4,
+            disable=not self._console.is_terminal,
+        )
+        settings |= {"headless": False} if headed else {}
+        approver = self._ask if prompt.has_terminal() else None
+        self._hand = AsyncSurehand(approver=approver, wait=wait, on_progress=self._show, **settings)
+
+    def follow(self, start: Callable[[AsyncSurehand], Awaitable[RunResult]]) -> RunResult:
+        async def work() -> RunResult:
+            async with self._hand:
+                return await start(self._hand)
+
+        before = {one: signal.signal(one, self._interrupt) for one in (signal.SIGINT, signal.SIGTERM)}
+        try:
+            result = asyncio.run(work())
+        finally:
+            for one, handler in before.items():
+                signal.signal(one, handler)
+            if self._bar.live.is_started:
+                self._bar.stop()
+        if self._json:
+            display.print_json(result.json())
+            for step in display.next_steps(result):
+                self._console.print(step)
+        else:
+            # In a log, the summary on standard output must be whole by itself.
+            display.show_result(result, told=self._told if display.console().is_terminal else ())
+        return result
+
+    def _interrupt(self, *_: object) -> None:
+        if self._interrupted or not self._hand.stop():
+            raise KeyboardInterrupt
+        self._interrupted = True
+        self._console.print(
+            "\nStopping at the next safe point. Ctrl-C again stops at once; the run still resumes."
+        )
+
+    def _show(self, progress: Progress) -> None:
+        note = progress.note
+        if note is None:
+            self._console.print(f"Run {progress.run_id}", style="dim")
+            self._bar.add_task(
+                "", total=progress.total, completed=progress.total - progress.counts["pending"]
+            )
+            if progress.total > 1:
+                self._bar.start()
+        elif not note.status or (note.status in ("failed", "in_doubt") and self._console.is_terminal):
+            self._told.append(note)
+            self._console.print(display.note_text(note))
+        counts = {status: count for status, count in progress.counts.items() if status != "pending"}
+        self._bar.update(
+            self._bar.task_ids[0],
+            completed=sum(counts.values()),
+            description=display.counts_text(counts).markup,
+        )
+
+    async def _ask(self, question: Question) -> Answer | None:
+        running = self._bar.live.is_started
+        if running:
+            self._bar.stop()
+        try:
+            return await prompt.ask(self._console, self._keyboard, question)
+        finally:
+            if running:
+                self._bar.start()

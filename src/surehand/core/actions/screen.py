@@ -1,0 +1,155 @@
+"""Verbs that work on any screen: a page or a window."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from pydantic import Field
+
+from surehand.core.actions.catalogue import Effect, Params, Reach, action
+from surehand.core.condition import Condition
+from surehand.core.model import Pattern, Value, Words
+from surehand.core.target import Target
+
+
+@action(effect=Effect.TRIGGER, main="target")
+class Click(Params):
+    """Click a control, and check that something came of it."""
+
+    target: Target
+    button: Literal["left", "right", "middle"] = "left"
+    count: int = Field(1, ge=1, le=3)
+    """2 for a double click."""
+    dialog: Literal["accept", "dismiss"] | None = None
+    """The answer to a native confirmation that the click opens. To accept one is a commit."""
+
+
+@action(effect=Effect.INPUT, main="target")
+class Fill(Params):
+    """Put a value into a field, whatever its widget, and read it back."""
+
+    target: Target
+    value: Value
+    """Text, a number, a date, yes or no, an option, a list of options, or the path of a file."""
+    blank: Literal["keep", "clear"] = "clear"
+    """What a blank value does to the field."""
+
+
+@action(effect=Effect.INPUT, main="fields")
+class FillForm(Params):
+    """Fill several fields in order, each by its label."""
+
+    fields: dict[Words, Value] = Field(min_length=1)
+    blank: Literal["keep", "clear"] = "keep"
+    """What a blank value does to its field."""
+    within: Target | None = None
+    """The dialog, form or section that holds the fields."""
+
+    def parts(self) -> Sequence[Params]:
+        scope = {"within": self.within} if self.within else {}
+        return [
+            Fill(target=Target.model_validate({"name": label, **scope}), value=value, blank=self.blank)
+            for label, value in self.fields.items()
+        ]
+
+
+@action(effect=Effect.INPUT, main="text")
+class Type(Params):
+    """Type at the focus, key by key."""
+
+    text: Value
+
+
+@action(effect=Effect.TRIGGER, main="keys")
+class Press(Params):
+    """Press a key or a combination, such as `Enter` or `Ctrl+S`."""
+
+    keys: Words
+
+
+@action(effect=Effect.MOVE, main="target")
+class Hover(Params):
+    """Rest the pointer on a control."""
+
+    target: Target
+
+
+@action(effect=Effect.MOVE, main="direction")
+class Scroll(Params):
+    """Scroll the screen or a part of it."""
+
+    direction: Literal["down", "up", "left", "right", "top", "bottom"] = "down"
+    amount: int | None = Field(None, gt=0)
+    """Pixels; by default, most of one screen."""
+    within: Target | None = None
+    """The list or panel to scroll."""
+    to: Target | None = None
+    """A control to bring into view, instead of a direction."""
+
+
+@action(effect=Effect.TRIGGER, main="target")
+class Drag(Params):
+    """Drag one control onto another."""
+
+    target: Target
+    to: Target
+
+
+@action(effect=Effect.READ, main="target")
+class Read(Params):
+    """Give the value of a field, or the text of anything else."""
+
+    target: Target
+    pattern: Pattern | None = None
+    """A regular expression; its first group, or else its whole match, is the result."""
+    attribute: Words | None = None
+    """An attribute to read instead, such as `href`."""
+
+
+@action(effect=Effect.READ, main="target", slow=True)
+class ReadTable(Params):
+    """Give a table's rows, each as a map from header to text."""
+
+    target: Target | None = None
+    """The table, its caption or one of its headers. May be left out where there is only one."""
+    next: Target | None = None
+    """The control that turns the page; every page is read."""
+    limit: int | None = Field(None, gt=0)
+    """The most rows to read."""
+
+
+@action(effect=Effect.READ, main="condition")
+class Expect(Params):
+    """Wait until a condition holds."""
+
+    condition: Condition
+
+
+@action(effect=Effect.READ, main="to")
+class Screenshot(Params):
+    """Take a picture with secrets masked, and give its path."""
+
+    to: Words | None = None
+    """A path that ends in `.png`, or a bare name for a picture kept with the run."""
+    full_page: bool = False
+
+    def reaches(self) -> Sequence[Reach]:
+        return [Reach("write", str(self.file(self.to)))] if self.to and self.names_a_file else []
+
+    @property
+    def names_a_file(self) -> bool:
+        return bool(self.to and self.to.lower().endswith(".png"))
+
+
+@action(effect=Effect.READ, main="max_chars")
+class Snapshot(Params):
+    """Give the screen's title, text, links, forms and meta data."""
+
+    max_chars: int = Field(20_000, gt=0)
+    """The most text to give."""
+
+
+@action(effect=Effect.READ, main="limit")
+class Elements(Params):
+    """Give the controls in order, and assign them the refs `e1`, `e2`..."""
+
+    limit: int = Field(200, gt=0)

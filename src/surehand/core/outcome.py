@@ -1,0 +1,73 @@
+"""What became of a step, a row and a run."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from surehand.core.errors import Code, Failure, Where
+
+
+class Verdict(StrEnum):
+    VERIFIED = "verified"
+    UNVERIFIED = "unverified"
+    FAILED = "failed"
+    SKIPPED = "skipped"
+    IN_DOUBT = "in_doubt"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """The result of one step."""
+
+    verdict: Verdict
+    # The evidence for a verified step; what was seen, for any other.
+    message: str = ""
+    code: Code | None = None
+    fix: str = ""
+    value: Any = None
+    where: Where = field(default_factory=Where)
+    picture: str = ""
+
+    @property
+    def ok(self) -> bool:
+        return self.verdict not in (Verdict.FAILED, Verdict.IN_DOUBT)
+
+    @classmethod
+    def of(cls, failure: Failure, verdict: Verdict = Verdict.FAILED) -> "Outcome":
+        return cls(verdict, failure.message, failure.code, failure.fix, where=failure.where or Where())
+
+    def __str__(self) -> str:
+        place = f"{self.where}: " if self.where.file else ""
+        picture = f"Picture: {self.picture}" if self.picture else ""
+        return place + " ".join(part for part in (self.message, self.fix, picture) if part)
+
+
+class RowStatus(StrEnum):
+    DONE = "done"
+    UNVERIFIED = "unverified"
+    FAILED = "failed"
+    IN_DOUBT = "in_doubt"
+    AWAITING_HUMAN = "awaiting_human"
+    SKIPPED = "skipped"
+    PENDING = "pending"
+
+
+class RunStatus(StrEnum):
+    RUNNING = "running"
+    PAUSED = "paused"
+    INTERRUPTED = "interrupted"
+    AWAITING_HUMAN = "awaiting_human"
+    IN_DOUBT = "in_doubt"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+    DONE = "done"
+
+
+class Fate(StrEnum):
+    """What is known of something that may have changed the outside world."""
+
+    OPEN = "open"  # About to be sent, or sent with no answer that settles it.
+    DONE = "done"
+    UNVERIFIED = "unverified"  # Sent, and nothing showed either way.
+    MISSING = "missing"  # The application accepted it, but `verify:` did not find it.
+    VOID = "void"  # Nothing took effect.

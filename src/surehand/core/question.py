@@ -1,0 +1,44 @@
+"""What a person is asked, and what they can answer."""
+
+import hashlib
+import json
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Question:
+    """A step that waits for a person."""
+
+    kind: Literal["commit", "step", "host", "human"]
+    reason: str
+    place: str
+    control: str
+    values: dict[str, str] = field(default_factory=dict)
+    # For a `human` step: what the person is to type in, if anything.
+    input: Literal["text", "secret"] | None = None
+    run_id: str = ""
+    row: int = 0
+    step: str = ""
+    picture: str = ""
+
+    def fingerprint(self) -> str:
+        """What an approval is bound to: the place, the control and the values."""
+        bound = json.dumps([self.kind, self.place, self.control, self.values], sort_keys=True)
+        return hashlib.sha256(bound.encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A person's answer."""
+
+    approved: bool
+    # Covers this step for the remaining rows of the run.
+    for_all: bool = False
+    text: str = field(default="", repr=False)
+    by: str = ""
+
+
+# Puts a question to a person. None leaves it open: the run is stored as `awaiting_human`.
+Approver = Callable[[Question], Awaitable[Answer | None]]

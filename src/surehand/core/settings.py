@@ -1,0 +1,101 @@
+"""Settings, from the environment, then `.env`, then `surehand.toml`."""
+
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from platformdirs import user_data_path
+from pydantic import AliasChoices, BeforeValidator, Field, ValidationError, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from surehand.core.errors import UsageError, did_you_mean
+
+SETTINGS_FILE = "surehand.toml"
+ENV_FILE = ".env"
+
+
+def _split(given: Any) -> Any:
+    if not isinstance(given, str):
+        return given
+    return [part.strip() for part in given.replace("，", ",").split(",") if part.strip()]
+
+
+Names = Annotated[list[str], NoDecode, BeforeValidator(_split)]
+
+
+def _also(name: str, *others: str) -> AliasChoices:
+    return AliasChoices(f"SUREHAND_{name}", name, *others)
+
+
+class Settings(BaseSettings):
+    """Each setting is `SUREHAND_<NAME>` in the environment, and `<name>` in `surehand.toml`."""
+
+    model_config = SettingsConfigDict(
+        env_prefix="SUREHAND_",
+        env_file=ENV_FILE,
+        env_file_encoding="utf-8-sig",
+        env_ignore_empty=True,
+        extra="ignore",
+        validate_assignment=True,
+        use_attribute_docstrings=True,
+    )
+
+    home: Path = Field(default_factory=lambda: user_data_path("surehand", appauthor=False))
+    """The folder of the journal, the audit log, pictures and saved sign-ins."""
+    database_url: str = ""
+    """The journal's database, as an SQLAlchemy URL. By default, SQLite in the home folder."""
+    browser: str = ""
+    """The path or command of Chromium, Chrome or Edge. By default, the first one found."""
+    headless: bool = Field(True, validation_alias=AliasChoices("SUREHAND_HEADLESS", "PLAYWRIGHT_HEADLESS"))
+    """Run the browser with no window. Also `PLAYWRIGHT_HEADLESS`."""
+    timeout: float = Field(10, gt=0)
+    """Seconds that a step may take. Commits, page loads and downloads get three times as long."""
+    allowed_domains: Names = Field([], validation_alias=_also("ALLOWED_DOMAINS"))
+    """The only hosts that pages may be loaded from, subdomains included. Also `ALLOWED_DOMAINS`."""
+    allowed_apps: Names = Field([], validation_alias=_also("ALLOWED_APPS"))
+    """The only programs that may be launched or operated. Also `ALLOWED_APPS`."""
+    allowed_folders: Names = []
+    """The only folders whose files a model may read, write or upload."""
+    allow_state_changing_actions: bool = Field(False, validation_alias=_also("ALLOW_STATE_CHANGING_ACTIONS"))
+    """A standing `--yes` for a person's flows. Also `ALLOW_STATE_CHANGING_ACTIONS`."""
+    ask: Literal["commits", "always", "advise"] = "commits"
+    """`always` asks before every action; `advise` lets Surehand look but never act."""
+    read_endpoints: Names = []
+    """Addresses whose POST requests only read, such as `/api/*/list`; `*` stands for anything."""
+    open_fields: Names = []
+    """Labels of password, card or identity-number fields that may take row data. It is masked in views."""
+
+    @field_validator("home")
+    @classmethod
+    def _absolute(cls, home: Path) -> Path:
+        return home.expanduser().resolve()
+
+
+def load_settings(**overrides: Any) -> Settings:
+    """The settings of the current folder and environment, with `overrides` on top."""
+    try:
+        settings = Settings()
+        values = {**_from_file(), **settings.model_dump(exclude_unset=True), **overrides}
+        for name in values.keys() - Settings.model_fields.keys():
+            raise UsageError(f'"{name}" is not a setting.', fix=did_you_mean(name, Settings.model_fields))
+        for name, value in values.items():
+            setattr(settings, name, value)
+        return settings
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise UsageError(f'The setting {first["loc"][0]} is "{first["input"]}". {first["msg"]}.') from None
+    except UnicodeDecodeError:
+        raise UsageError(
+            f"{ENV_FILE} or {SETTINGS_FILE} is not UTF-8 text.", fix="Save it as UTF-8."
+        ) from None
+
+
+def _from_file() -> dict[str, Any]:
+    path = Path(SETTINGS_FILE)
+    if not path.is_file():
+        return {}
+    try:
+        written = tomllib.loads(path.read_text("utf-8-sig"))
+    except tomllib.TOMLDecodeError as error:
+        raise UsageError(f"{SETTINGS_FILE}: {error}.", fix="Put Windows paths in 'single quotes'.") from None
+    return {name.lower().removeprefix("surehand_"): value for name, value in written.items()}

@@ -1,0 +1,72 @@
+"""How a flow names a control."""
+
+from typing import Any, Self
+
+from pydantic import field_validator, model_validator
+
+from surehand.core.model import Model, Words
+from surehand.core.values import as_text
+
+
+class Target(Model):
+    """A control. A string is its label or visible text; a map combines the keys below."""
+
+    role: Words | None = None
+    """The kind of control: button, link, textbox, checkbox, combobox, tab, table, dialog..."""
+    name: Words | None = None
+    """The label or visible text, whole."""
+    text: Words | None = None
+    """The visible text, whole."""
+    contains: Words | None = None
+    """A part of the label or visible text."""
+    css: Words | None = None
+    """A CSS selector."""
+    test_id: Words | None = None
+    """The `data-testid` of an element; on the desktop, the automation id."""
+    nth: int | None = None
+    """Which of several matches, from 1; -1 is the last."""
+    ref: Words | None = None
+    """A ref from a snapshot, such as `e12`."""
+    within: "Target | None" = None
+    """The dialog, form, section or other target that holds it."""
+    near: "Target | None" = None
+    """Of several matches, the one nearest to this."""
+    row: int | Words | None = None
+    """The table row, list item or card that has a cell of this text; a number counts rows as `nth` does."""
+    column: Words | None = None
+    """The header of its column."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_label(cls, given: Any) -> Any:
+        return given if isinstance(given, dict | list | Target) else {"name": as_text(given)}
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _blank_is_not_absent(cls, given: Any) -> Any:
+        # A blank cell in `row:` must not widen the target to every row.
+        if given is None:
+            raise ValueError("it is empty")
+        return given
+
+    @field_validator("row", mode="before")
+    @classmethod
+    def _only_whole_numbers_count(cls, given: Any) -> Any:
+        return given if type(given) is int or given is None else as_text(given)
+
+    @model_validator(mode="after")
+    def _names_something(self) -> Self:
+        if not self.model_fields_set - {"nth", "within", "near"}:
+            raise ValueError("it names no control; give a name, text, role or css")
+        if 0 in (self.nth, self.row):
+            raise ValueError("positions count from 1, and -1 is the last")
+        return self
+
+    def plain(self) -> dict[str, Any]:
+        return self.model_dump(exclude_none=True)
+
+    def __str__(self) -> str:
+        parts = {key: getattr(self, key) for key in self.plain()}
+        label = parts.pop("name", None) or parts.pop("text", None)
+        rest = ", ".join(f"{key}: {value}" for key, value in parts.items())
+        return f'"{label}" ({rest})' if label and rest else f'"{label}"' if label else f"{{{rest}}}"

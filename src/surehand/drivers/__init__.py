@@ -1,0 +1,1 @@
+"""Drivers act and report facts. They know no policy, journal or model."""

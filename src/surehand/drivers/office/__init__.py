@@ -1,0 +1,1 @@
+"""Spreadsheets and documents, with no Office installed."""

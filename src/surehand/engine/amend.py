@@ -1,0 +1,66 @@
+"""A person's changes to a stored run: settling a row, retrying failed ones, and corrected values."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from surehand.core.errors import UsageError
+from surehand.core.outcome import Fate, RowStatus, RunStatus
+from surehand.core.step import Flow
+from surehand.engine.keys import content_of
+from surehand.engine.run import status_from
+from surehand.journal.records import RowRecord
+from surehand.journal.store import Journal
+from surehand.journal.writer import RunWriter
+
+
+def settle(journal: Journal, run_id: str, line: int, *, done: bool, by: str) -> None:
+    """Records what a person found: the whole row is in the application, or none of it is."""
+    with journal.take(run_id) as writer:
+        row = journal.row(run_id, line)
+        if row.status not in (RowStatus.IN_DOUBT, RowStatus.FAILED, RowStatus.UNVERIFIED):
+            raise UsageError(f"Row {line} is {row.status.replace('_', ' ')}, so there is nothing to settle.")
+        sent = journal.intents(run_id, line)
+        claim = row.claim(writer.run.flow)
+        holder = journal.holder(claim) if claim else None
+        if not sent and holder and holder != (run_id, line) and not writer.run.plan.again:
+            settle(journal, *holder, done=done, by=by)
+        elif done and not sent:
+            # Entered by hand: the key is claimed all the same, so that no later run sends it.
+            writer.claim(row)
+        writer.resolve(row, {one.position: Fate.DONE if done else Fate.VOID for one in sent})
+        writer.event(line, "settle", {"decision": "done" if done else "not-done", "approver": by})
+        status, message = (RowStatus.DONE, f"Settled as done by {by}.") if done else (RowStatus.PENDING, "")
+        writer.finish(replace(row, status=status, code=None, message=message))
+        if writer.run.status is not RunStatus.CANCELLED:
+            writer.set_status(status_from(journal.counts(run_id)))
+
+
+def retry_failed(journal: Journal, writer: RunWriter) -> None:
+    """What such a row has already sent stays on record, so it is still not sent twice."""
+    writer.requeue(list(journal.rows(writer.run.id, [RowStatus.FAILED])))
+
+
+def correct(journal: Journal, writer: RunWriter, flow: Flow, corrected: Iterable[RowRecord]) -> None:
+    """Gives unsent and rejected rows their values from a corrected sheet, line for line."""
+    run_id = writer.run.id
+    fresh = {row.line: row for row in corrected}
+    stored = list(journal.rows(run_id))
+    again = f'Rows were added, removed or moved. Use "surehand run {flow.path.name} --rows FILE" instead: it skips what is done.'
+    if fresh.keys() != {row.line for row in stored}:
+        raise UsageError("The corrected sheet has other lines than the run.", fix=again)
+    changes = []
+    for old in stored:
+        new = fresh[old.line]
+        if content_of(new.row) == content_of(old.row) and new.key == old.key:
+            continue
+        sent = [one for one in journal.intents(run_id, old.line) if one.fate is not Fate.MISSING]
+        if old.status in (RowStatus.DONE, RowStatus.UNVERIFIED) or sent:
+            raise UsageError(
+                f"Row {old.line} has been sent, and the corrected sheet has other values there.", fix=again
+            )
+        if new.key != old.key and journal.intents(run_id, old.line):
+            raise UsageError(
+                f"Row {old.line} may be in the application under its old key.", fix="Settle it first."
+            )
+        changes.append(new)
+    writer.requeue(changes)

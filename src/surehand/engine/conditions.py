@@ -1,0 +1,88 @@
+"""Testing conditions on a surface, and waiting for them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from surehand.core.condition import Condition
+from surehand.core.deadline import Deadline
+from surehand.core.driver import Sighting, Surface
+from surehand.core.errors import Code, Failure
+from surehand.engine.verdict import Expected
+
+# Gives the condition of a name under `screens:`, rendered for the current row.
+Screens = Callable[[str], Condition]
+_DEEPEST = 20
+_LONGEST_SETTLING = 5.0
+
+
+@dataclass(frozen=True)
+class Lookout:
+    surface: Surface
+    screens: Screens
+
+    async def sight(self, condition: Condition, depth: int = 0) -> Sighting:
+        if depth > _DEEPEST:
+            raise Failure(Code.BAD_VALUE, "A screen's condition refers to itself.")
+        return _all([await self._part(key, argument, depth + 1) for key, argument in condition.parts()])
+
+    async def _part(self, key: str, argument: Any, depth: int) -> Sighting:
+        if key == "screen":
+            return await self.sight(self.screens(argument), depth)
+        if key == "not":
+            return Sighting(not (await self.sight(argument, depth)).holds)
+        if key not in ("any", "all"):
+            return await self.surface.sight(key, argument)
+        found = [await self.sight(option, depth) for option in argument]
+        holding = [one for one in found if one.holds]
+        return _all(holding if key == "any" and holding else found)
+
+    async def wait_for(self, condition: Condition, unless: Condition | None, deadline: Deadline) -> str:
+        """Waits for a condition, in a race with its opposite. Gives the evidence."""
+        while True:
+            if unless and (refusal := await self.sight(unless)).holds:
+                raise Failure(Code.APP_ERROR, f'The application says: "{refusal.seen or unless}"')
+            now = await self.sight(condition)
+            if now.holds:
+                return f"saw {condition}"
+            if not deadline.left:
+                seen = f" Seen: {now.seen}." if now.seen else ""
+                raise Failure(Code.TIMEOUT, f"Waited {deadline.seconds:g} s in vain for {condition}.{seen}")
+            await self.surface.next_change(deadline.left)
+
+
+async def settled(surface: Surface, deadline: Deadline) -> None:
+    """Waits for loading to end. A page that never rests is judged as it is."""
+    give_up = deadline.elapsed + min(deadline.left, _LONGEST_SETTLING)
+    while deadline.elapsed < give_up and not (await surface.sight("idle", True)).holds:
+        await surface.next_change(give_up - deadline.elapsed)
+
+
+def _all(found: list[Sighting]) -> Sighting:
+    holds = all(one.holds for one in found)
+    seen = "; ".join(one.seen for one in found if one.seen and one.holds == holds)
+    return Sighting(holds, frozenset().union(*(one.marks for one in found)), seen)
+
+
+class Anew:
+    """A condition that counts only where it comes about after this object is made."""
+
+    def __init__(self, lookout: Lookout, condition: Condition, before: Sighting) -> None:
+        self._lookout = lookout
+        self.condition = condition
+        self._old = before.marks if before.holds else None
+        self.seen = ""
+
+    @classmethod
+    async def from_now(cls, lookout: Lookout, condition: Condition | None) -> "Anew | None":
+        return cls(lookout, condition, await lookout.sight(condition)) if condition else None
+
+    async def look(self) -> Expected:
+        now = await self._lookout.sight(self.condition)
+        self.seen = now.seen
+        if not now.holds:
+            self._old = None
+            return Expected.UNMET
+        if self._old is None or now.marks - self._old:
+            return Expected.MET
+        return Expected.STALE if now.marks else Expected.NOTHING

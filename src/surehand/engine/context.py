@@ -1,0 +1,74 @@
+"""What all the rows of a run share."""
+
+import asyncio
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from surehand.core.driver import Driver
+from surehand.core.outcome import RunStatus
+from surehand.core.question import Approver
+from surehand.core.secret import Redactor, Secret
+from surehand.core.settings import Settings
+from surehand.journal.records import Plan, Problem
+from surehand.journal.store import Journal
+from surehand.journal.writer import RunWriter
+from surehand.policy.rules import Rules
+
+
+class Habits:
+    """Which input steps have been seen to send a write request, and which have been seen not to."""
+
+    def __init__(self) -> None:
+        self.writing: set[str] = set()
+        self.quiet: set[str] = set()
+
+    def may_write(self, step: str) -> bool:
+        return step in self.writing or step not in self.quiet
+
+
+@dataclass
+class RunContext:
+    settings: Settings
+    journal: Journal
+    writer: RunWriter
+    rules: Rules
+    redactor: Redactor
+    secrets: Mapping[str, Secret]
+    # Gives the run's one driver of a name, starting it if need be.
+    driver: Callable[[str], Driver]
+    # The names that every template has: variables, `now`, `today` and `secret`.
+    names: dict[str, Any]
+    approver: Approver | None = None
+    # Seconds to keep the page open for an answer from another process, where there is no approver.
+    wait: float = 0
+    # Tells the user of something that is no row's result, such as a restarted browser.
+    notify: Callable[[str], None] = lambda message: None
+    habits: Habits = field(default_factory=Habits)
+    # One question is put at a time, so that "yes to all" spares the rows that wait behind it.
+    asking: asyncio.Lock = field(default_factory=asyncio.Lock)
+    stopping: RunStatus | None = None
+    problem: Problem | None = None
+
+    @property
+    def id(self) -> str:
+        return self.writer.run.id
+
+    @property
+    def plan(self) -> Plan:
+        return self.writer.run.plan
+
+    @property
+    def folder(self) -> Path:
+        return self.journal.folder(self.id)
+
+    def stop(self, status: RunStatus, problem: Problem | None = None) -> None:
+        """Starts no more rows. The first reason stands."""
+        if self.stopping is None:
+            self.stopping, self.problem = status, problem
+
+    def should_stop(self) -> bool:
+        if self.writer.stop_request:
+            self.stop(self.writer.stop_request)
+        return self.stopping is not None

@@ -1,0 +1,111 @@
+"""Turning a sheet into units of work, each with the key and the destination that keep it from going twice."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from typing import Any
+
+from surehand.core.actions import Effect
+from surehand.core.errors import Failure, UsageError
+from surehand.core.row import Cells, Row, Sheet
+from surehand.core.step import Flow, every_step
+from surehand.core.values import BadCell, as_text, fold, is_blank
+from surehand.engine.start import named_reaches
+from surehand.flows.loader import FlowMistakes
+from surehand.flows.templates import render
+from surehand.journal.records import RowRecord
+from surehand.policy.hosts import origin_of
+
+_MOST_REPORTED = 10
+_column = lru_cache(maxsize=1024)(fold)
+
+
+def units_of_work(flow: Flow, sheet: Sheet | None, names: Mapping[str, Any]) -> Iterator[RowRecord]:
+    """Raises, after the last row, where keys are blank or repeated: store the rows in one transaction."""
+    rows = [Row(0, {})] if sheet is None else _grouped(flow, sheet) if flow.group_by else sheet.rows
+    occurrences: Counter[str] = Counter()
+    first_line: dict[str, int] = {}
+    problems: list[UsageError] = []
+    fixed = _destination(flow, names, strict=True)
+    for row in rows:
+        own = {**names, "row": row.for_templates()} if flow.key is not None or fixed is None else names
+        key = None
+        if flow.key is not None:
+            key, problem = _written_key(flow, own, row, first_line)
+            problems += [UsageError(problem, where=flow.where("key"))] if problem else []
+        elif sheet is not None:
+            content = content_of(row)
+            occurrences[content] += 1
+            key = f"{content}#{occurrences[content]}"
+        yield RowRecord(row, key, fixed if fixed is not None else _destination(flow, own, strict=False) or "")
+    if problems:
+        more = len(problems) - _MOST_REPORTED
+        raise FlowMistakes(
+            problems[:_MOST_REPORTED] + ([UsageError(f"And {more} more.")] if more > 0 else [])
+        )
+
+
+def _written_key(
+    flow: Flow, names: Mapping[str, Any], row: Row, first_line: dict[str, int]
+) -> tuple[str, str]:
+    try:
+        key = as_text(render(flow.key, names)).strip()
+    except Failure as failure:
+        return "", f"Row {row.line} has no key: {failure.message}"
+    if not key:
+        return key, f"Row {row.line} has a blank key."
+    if first_line.setdefault(key, row.line) != row.line:
+        return key, f'Rows {first_line[key]} and {row.line} have the same key, "{key}".'
+    return key, ""
+
+
+def content_of(row: Row) -> str:
+    """A digest of a row's values. It is the same for a workbook and its CSV, in any order of columns."""
+    parts = [
+        "\x1f".join(
+            sorted(
+                f"{_column(name)}\x1e{_plain(value)}"
+                for name, value in line.cells.items()
+                if not is_blank(value)
+            )
+        )
+        for line in row.members or [row]
+    ]
+    return hashlib.sha256("\x1d".join(parts).encode(errors="replace")).hexdigest()[:32]
+
+
+def _plain(value: object) -> str:
+    if isinstance(value, BadCell):
+        return "\x00"
+    text = as_text(value).strip()
+    # 12.5 and 12.50 are one amount: a spreadsheet drops or adds the zero when it saves.
+    if "." in text and text.replace(".", "", 1).lstrip("-").isdecimal():
+        return text.rstrip("0").rstrip(".")
+    return text.lower() if text in ("TRUE", "FALSE") else text
+
+
+def _grouped(flow: Flow, sheet: Sheet) -> list[Row]:
+    groups: dict[str, list[Row]] = {}
+    for row in sheet.rows:
+        value = Cells(row.cells)[flow.group_by or ""]
+        if is_blank(value) or isinstance(value, BadCell):
+            fix = "Repeat it on each line of the group, or merge its cells."
+            raise UsageError(
+                f'Row {row.line} has no "{flow.group_by}".', fix=fix, where=flow.where("group_by")
+            )
+        groups.setdefault(as_text(value).strip(), []).append(row)
+    return [Row(lines[0].line, lines[0].cells, tuple(lines)) for lines in groups.values()]
+
+
+def _destination(flow: Flow, names: Mapping[str, Any], *, strict: bool) -> str | None:
+    """The application, or else the file, that rows go to. With `strict`, None where rows decide it."""
+    steps = list(every_step([*flow.steps, *flow.setup]))
+    openers = [step for step in steps if step.action.effect is Effect.OPEN]
+    for step in openers or [step for step in steps if step.action.effect is Effect.WRITE]:
+        for reach in named_reaches(step, names):
+            if reach.kind != "code":
+                return origin_of(reach.name)
+        if strict and "row" in str(step.params.get(step.action.main or "")):
+            return None
+    return ""

@@ -1,0 +1,61 @@
+"""One row's account with the journal: what it has sent, and what it has saved."""
+
+from dataclasses import replace
+from typing import Any
+
+from surehand.core.outcome import Fate
+from surehand.core.secret import Secret
+from surehand.engine.context import RunContext
+from surehand.journal.codec import SecretName
+from surehand.journal.records import IntentKind, IntentRecord, RowRecord
+from surehand.journal.writer import RunWriter
+
+
+class Ledger:
+    def __init__(self, run: RunContext, row: RowRecord, writer: RunWriter | None = None) -> None:
+        """`writer` is that of another run, whose row this run is looking up."""
+        self._run = run
+        self.writer = writer or run.writer
+        self.row = row
+        # The intents that may have taken effect, in the order sent.
+        self.sent = {one.position: one for one in run.journal.intents(self.writer.run.id, row.line)}
+        # What `set` and `save_as` have named. A row that starts afresh starts without them.
+        self.names: dict[str, Any] = {
+            name: run.secrets.get(value.name) if isinstance(value, SecretName) else value
+            for name, value in (row.names if self.sent else {}).items()
+        }
+        # The row's input steps so far, which share the blame for a write that comes late.
+        self.inputs: list[str] = []
+        # A commit that only opened its confirmation, and whether that is a dialog on the same page.
+        self.opening: tuple[str, bool] | None = None
+        # For the row's message: why a commit is unverified, and the failures that `on_error` let pass.
+        self.unconfirmed = ""
+        self.passed_over: list[str] = []
+
+    def with_fate(self, *fates: Fate) -> list[IntentRecord]:
+        return [intent for intent in self.sent.values() if intent.fate in fates]
+
+    def intend(self, position: str, kind: IntentKind, label: str) -> None:
+        intent = IntentRecord(position, kind, Fate.OPEN, self._run.redactor.text(label))
+        self.writer.intend(self.row, intent, self.stored_names())
+        self.sent[position] = intent
+
+    def resolve(self, fate: Fate, *positions: str) -> None:
+        known = [one for one in positions if one in self.sent and self.sent[one].fate is not fate]
+        if not known:
+            return
+        self.writer.resolve(self.row, dict.fromkeys(known, fate), self.stored_names())
+        for position in known:
+            if fate is Fate.VOID:
+                del self.sent[position]
+            else:
+                self.sent[position] = replace(self.sent[position], fate=fate)
+
+    def stored_names(self) -> dict[str, Any]:
+        return {
+            name: value if isinstance(value, Secret) else self._run.redactor.data(value, keys=True)
+            for name, value in self.names.items()
+        }
+
+    def event(self, kind: str, **facts: Any) -> None:
+        self.writer.event(self.row.line, kind, self._run.redactor.data({k: v for k, v in facts.items() if v}))

@@ -1,0 +1,245 @@
+"""Carrying one row to its status: never twice, and never lost."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+
+from surehand.core.errors import Code
+from surehand.core.outcome import Fate, Outcome, RowStatus, RunStatus
+from surehand.core.secret import Secret
+from surehand.core.step import Flow
+from surehand.engine.claims import Ending, held_by_another
+from surehand.engine.context import RunContext
+from surehand.engine.ledger import Ledger
+from surehand.engine.lookup import Lookup, look_up
+from surehand.engine.replay import Replay, commits_later, nothing_follows
+from surehand.engine.signals import AwaitingHuman, CannotGoOn, DryRunEnd, Interrupted, RowSkipped, StepFailed
+from surehand.engine.station import SetupFailed, Station
+from surehand.journal.records import Problem, RowRecord
+from surehand.journal.writer import AlreadyClaimed
+
+_MOST_RECOVERIES = 2
+
+
+class RowJob:
+    def __init__(self, run: RunContext, flow: Flow, station: Station, ledger: Ledger) -> None:
+        self._run = run
+        self._flow = flow
+        self._station = station
+        self._ledger = ledger
+        self._found = False
+        # Whether any of the row's steps ran, so that its ending says something of the application.
+        self.tried = False
+
+    async def do(self, pace: Callable[[], Awaitable[None]]) -> RowRecord:
+        """Takes the row as far as it can go, and stores the result."""
+        run = self._run
+        try:
+            ending = await self._held_by_another() or await self._carry(pace)
+        except AlreadyClaimed:
+            ending = await self._held_by_another() or Ending(RowStatus.PENDING)
+        except AwaitingHuman as halt:
+            run.stop(RunStatus.AWAITING_HUMAN)
+            asked = halt.question
+            ending = Ending(
+                RowStatus.AWAITING_HUMAN, f"Waits for a person: {asked.control}, as {asked.reason}."
+            )
+        except RowSkipped as halt:
+            ending = Ending(RowStatus.SKIPPED, str(halt))
+        except DryRunEnd as halt:
+            later = ', the steps after it and "verify:"' if self._flow.verify else " and the steps after it"
+            ending = Ending(
+                RowStatus.SKIPPED, f"Dry run: stopped before {halt}. Not checked: its answer{later}."
+            )
+        except CannotGoOn as halt:
+            ending = self._doubt(f"Part of this row was sent ({self._sent()}), but {halt}.", Code.CRASHED)
+        except Interrupted:
+            ending = Ending(RowStatus.PENDING)
+        except SetupFailed as halt:
+            code = halt.outcome.code or Code.APP_ERROR
+            gone = code in (Code.UNREACHABLE, Code.CRASHED)
+            run.stop(
+                RunStatus.PAUSED if gone else RunStatus.FAILED, Problem(code, f"Setup failed. {halt.outcome}")
+            )
+            ending = Ending(RowStatus.PENDING)
+        if ending.status in (RowStatus.PENDING, RowStatus.SKIPPED) and self._ledger.with_fate(Fate.OPEN):
+            ending = self._doubt(f"It is not known whether {self._sent()} took effect.", Code.CRASHED)
+        return self._store(ending)
+
+    def _store(self, ending: Ending) -> RowRecord:
+        ledger = self._ledger
+        names = ledger.stored_names()
+        known = (self._station.setup_names if ledger.row.line == 0 else {}) | names
+        saved = dict.fromkeys(step.saves_as for step in self._flow.all_steps() if step.saves_as)
+        outputs = {
+            name: known[name]
+            for name in saved
+            if known.get(name) is not None and not isinstance(known[name], Secret)
+        }
+        message = self._run.redactor.text(ending.message)
+        row = replace(
+            ledger.row, status=ending.status, code=ending.code, message=message, names=names, outputs=outputs
+        )
+        ledger.writer.finish(row)
+        return row
+
+    async def _carry(self, pace: Callable[[], Awaitable[None]]) -> Ending:
+        ledger, recoveries = self._ledger, 0
+        trouble: Outcome | None = None
+        while True:
+            if ledger.with_fate(Fate.OPEN, Fate.MISSING) and (unsettled := await self._settle(trouble)):
+                return unsettled
+            try:
+                await self._station.prepare()
+                await pace()
+                self.tried = True
+                await self._steps()
+                return await self._conclude()
+            except StepFailed as failed:
+                trouble = failed.outcome
+            lost = await self._lost_footing(trouble) if recoveries < _MOST_RECOVERIES else None
+            if lost:
+                recoveries += 1
+                await self._station.recover(crashed=lost is Code.CRASHED)
+            elif not ledger.with_fate(Fate.OPEN):
+                return await self._failed(trouble)
+
+    async def _lost_footing(self, trouble: Outcome) -> Code | None:
+        """Whether the failure was the browser's or the sign-in's, and not the row's."""
+        if trouble.code is Code.CRASHED:
+            return Code.CRASHED
+        if not self._flow.setup:
+            return None
+        vague = trouble.code in (Code.NOT_FOUND, Code.TIMEOUT)
+        expired = trouble.code is Code.SIGNED_OUT or (vague and await self._station.signed_out(self._ledger))
+        return Code.SIGNED_OUT if expired else None
+
+    async def _steps(self) -> None:
+        ledger, station = self._ledger, self._station
+        replay = Replay(next(reversed(ledger.sent))) if ledger.sent else None
+        if not replay:
+            ledger.names.clear()
+            ledger.passed_over.clear()
+        for surface in station.hand.surfaces.open.values():
+            await surface.begin_row()
+        sent = set(ledger.sent)
+        await station.walk(ledger, replay=replay).steps(self._flow.steps)
+        self._found &= sent == set(ledger.sent)
+        station.hand.learn(ledger.inputs)
+        if replay:
+            replay.finish()
+
+    async def _failed(self, trouble: Outcome) -> Ending:
+        if trouble.code in (Code.UNREACHABLE, Code.CRASHED, Code.SIGNED_OUT):
+            # The next row would fare no better, and this one is not at fault.
+            login = f' Run "surehand login URL --profile {self._flow.profile}".' if self._flow.profile else ""
+            self._run.stop(
+                RunStatus.PAUSED,
+                Problem(trouble.code, f"{trouble}{login * (trouble.code is Code.SIGNED_OUT)}"),
+            )
+            return Ending(RowStatus.PENDING)
+        state = f"Already sent: {self._sent()}." if self._ledger.sent else "Nothing was saved."
+        return Ending(
+            RowStatus.FAILED, str(replace(trouble, message=f"{trouble.message} {state}")), trouble.code
+        )
+
+    async def _conclude(self) -> Ending:
+        ledger = self._ledger
+        notes = " ".join(f"Passed over: {one}" for one in ledger.passed_over)
+        if self._run.plan.dry_run:
+            return Ending(
+                RowStatus.SKIPPED, f"Dry run: every step ran, and none would commit. {notes}".strip()
+            )
+        lookup = Lookup("found") if self._found else await self._look_up() if self._flow.verify else None
+        if lookup and lookup.result == "found":
+            ledger.resolve(Fate.DONE, *ledger.sent)
+        elif lookup and lookup.result != "unknown":
+            return self._not_found(lookup)
+        elif lookup and lookup.outcome:
+            self._pause_if_unreachable(lookup.outcome)
+            return Ending(
+                RowStatus.UNVERIFIED,
+                f'Sent, but "verify:" could not look. {lookup.outcome}',
+                lookup.outcome.code,
+            )
+        if ledger.with_fate(Fate.UNVERIFIED):
+            return Ending(RowStatus.UNVERIFIED, ledger.unconfirmed or f"Nothing confirms {self._sent()}.")
+        return Ending(RowStatus.DONE, notes)
+
+    def _not_found(self, lookup: Lookup) -> Ending:
+        """The application took the row, or seemed to, so its key stays claimed until a person retries it."""
+        ledger = self._ledger
+        commits = [one.position for one in ledger.sent.values() if one.kind != "append"]
+        if lookup.result == "absent" and len(commits) == 1:
+            ledger.resolve(Fate.MISSING, *commits)
+            fix = f'If it is really not there: "surehand resume {ledger.writer.run.id} --retry-failed".'
+        else:
+            fix = "Check the record by hand." if ledger.sent else ""
+        what = "did not find the record" if lookup.result == "absent" else "found other values"
+        return Ending(RowStatus.FAILED, f'"verify:" {what}. {lookup.outcome} {fix}'.strip(), Code.MISMATCH)
+
+    async def _settle(self, trouble: Outcome | None) -> Ending | None:
+        """Looks up what is in doubt. None where the row may go on."""
+        ledger = self._ledger
+        doubts = ledger.with_fate(Fate.OPEN, Fate.MISSING)
+        positions = [one.position for one in doubts]
+        story = str(trouble) if trouble else f"The run stopped while {doubts[-1].label} was under way."
+        code = trouble.code if trouble and trouble.code else Code.CRASHED
+        if not self._flow.verify:
+            return self._doubt(story, code)
+        lookup = await self._look_up()
+        known = self._run.journal.commit_positions(ledger.writer.run.id)
+        # `verify:` looks for the finished record, which says nothing of a commit that comes before another.
+        last = all(
+            one.kind == "input" or not commits_later(self._flow.steps, one.position, known) for one in doubts
+        )
+        if lookup.result == "found":
+            ledger.resolve(Fate.DONE, *positions)
+            self._found = True
+            return None
+        if lookup.result == "absent" and last:
+            ledger.resolve(Fate.VOID, *positions)
+            if all(one.fate is Fate.MISSING or one.kind == "input" for one in doubts) and not trouble:
+                return None
+            fix = f'To send it again: "surehand resume {ledger.writer.run.id} --retry-failed".'
+            return Ending(RowStatus.FAILED, f'{story} "verify:" found no such record. {fix}', code)
+        if lookup.outcome:
+            self._pause_if_unreachable(lookup.outcome)
+        return self._doubt(
+            f'{story} "verify:" could not settle it: {lookup.outcome and lookup.outcome.message}', code
+        )
+
+    async def _look_up(self) -> Lookup:
+        try:
+            return await look_up(self._run, self._flow, self._station, self._ledger)
+        except SetupFailed as halt:
+            self._run.stop(
+                RunStatus.PAUSED, Problem(halt.outcome.code or "", f"Setup failed. {halt.outcome}")
+            )
+            return Lookup("unknown", halt.outcome)
+
+    def _pause_if_unreachable(self, outcome: Outcome) -> None:
+        if outcome.code is Code.UNREACHABLE:
+            self._run.stop(RunStatus.PAUSED, Problem(outcome.code, str(outcome)))
+
+    async def _held_by_another(self) -> Ending | None:
+        return await held_by_another(self._run, self._ledger, self._settle_theirs)
+
+    async def _settle_theirs(self, ledger: Ledger) -> RowRecord:
+        """Looks up another run's row in doubt. It sends nothing for that run."""
+        job = RowJob(self._run, self._flow, self._station, ledger)
+        ending = await job._settle(None) if ledger.with_fate(Fate.OPEN) else None
+        if ending is None and ledger.sent:
+            if not nothing_follows(self._flow.steps, next(reversed(ledger.sent))):
+                return ledger.row
+            ending = await job._conclude()
+        return job._store(ending or Ending(RowStatus.PENDING))
+
+    def _doubt(self, story: str, code: str) -> Ending:
+        command = f"surehand settle {self._ledger.writer.run.id} {self._ledger.row.line}"
+        return Ending(
+            RowStatus.IN_DOUBT, f'{story} Look in the application, then "{command} done" or "not-done".', code
+        )
+
+    def _sent(self) -> str:
+        labels = list(dict.fromkeys(one.label for one in self._ledger.sent.values()))
+        return ", ".join(labels[-3:])

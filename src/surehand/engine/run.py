@@ -1,0 +1,93 @@
+"""Working through a run's open rows, on one page or several."""
+
+import asyncio
+import time
+from collections.abc import Callable, Iterator, Mapping
+
+from surehand.core.errors import Code
+from surehand.core.outcome import RowStatus, RunStatus
+from surehand.core.step import Flow
+from surehand.engine.context import RunContext
+from surehand.engine.ledger import Ledger
+from surehand.engine.rows import RowJob
+from surehand.engine.station import SharedSignIn, Station
+from surehand.journal.records import Problem, RowRecord
+
+OPEN_ROWS = (RowStatus.PENDING, RowStatus.AWAITING_HUMAN, RowStatus.IN_DOUBT)
+FAILURES_TO_PAUSE = 5
+
+# Called with a row as it was, and as it has ended.
+OnRow = Callable[[RowRecord, RowRecord], None]
+
+
+def status_from(counts: Mapping[RowStatus, int], stopping: RunStatus | None = None) -> RunStatus:
+    """A run's status, from its rows and from why it stopped early, if it did."""
+    if stopping is RunStatus.CANCELLED:
+        return stopping
+    if stopping and stopping is not RunStatus.AWAITING_HUMAN and counts[RowStatus.PENDING]:
+        return stopping
+    for rows, status in (
+        (RowStatus.IN_DOUBT, RunStatus.IN_DOUBT),
+        (RowStatus.AWAITING_HUMAN, RunStatus.AWAITING_HUMAN),
+        (RowStatus.PENDING, RunStatus.PAUSED),
+        (RowStatus.FAILED, RunStatus.FAILED),
+    ):
+        if counts[rows]:
+            return status
+    return RunStatus.DONE
+
+
+class Runner:
+    def __init__(self, run: RunContext, flow: Flow, on_row: OnRow) -> None:
+        self._run = run
+        self._flow = flow
+        self._on_row = on_row
+        self._failures = 0
+        self._next_start = 0.0
+
+    async def work(self) -> None:
+        run = self._run
+        run.writer.set_status(RunStatus.RUNNING)
+        queue, shared = run.journal.rows(run.id, OPEN_ROWS), SharedSignIn()
+        # A held request cannot be traced to one page of several, so a run that holds writes has one page.
+        pages = 1 if run.plan.dry_run or run.plan.author == "model" else run.plan.parallel
+        workers = [
+            asyncio.create_task(self._worker(queue, Station(run, self._flow, shared))) for _ in range(pages)
+        ]
+        try:
+            await asyncio.gather(*workers)
+        finally:
+            for worker in workers:
+                worker.cancel()
+            await asyncio.gather(*workers, return_exceptions=True)
+        run.writer.set_status(status_from(run.journal.counts(run.id), run.stopping), run.problem)
+
+    async def _worker(self, queue: Iterator[RowRecord], station: Station) -> None:
+        try:
+            while not self._run.should_stop() and (row := next(queue, None)):
+                job = RowJob(self._run, self._flow, station, Ledger(self._run, row))
+                ended = await job.do(self._pace)
+                if job.tried:
+                    self._count(ended)
+                self._on_row(row, ended)
+                # Skipping thousands of rows awaits nothing, and Ctrl-C and other tasks need their turn.
+                await asyncio.sleep(0)
+        finally:
+            await station.hand.surfaces.close()
+
+    async def _pace(self) -> None:
+        """Keeps to the rate limit, in rows a minute over all pages."""
+        if self._run.plan.rate:
+            start = max(self._next_start, time.monotonic())
+            self._next_start = start + 60 / self._run.plan.rate
+            while (left := start - time.monotonic()) > 0 and not self._run.should_stop():
+                await asyncio.sleep(min(left, 0.25))
+
+    def _count(self, ended: RowRecord) -> None:
+        if ended.status in (RowStatus.DONE, RowStatus.UNVERIFIED):
+            self._failures = 0
+        elif ended.status in (RowStatus.FAILED, RowStatus.IN_DOUBT):
+            self._failures += 1
+        if self._failures >= FAILURES_TO_PAUSE:
+            message = f"{FAILURES_TO_PAUSE} rows in a row failed, so the run paused."
+            self._run.stop(RunStatus.PAUSED, Problem(ended.code or Code.APP_ERROR, message))

@@ -1,0 +1,82 @@
+"""What a run starts from: its variables, and the rules that its flow runs under."""
+
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from surehand.core.actions import Reach
+from surehand.core.errors import Failure, UsageError
+from surehand.core.secret import Secret
+from surehand.core.settings import ENV_FILE, SETTINGS_FILE, Settings
+from surehand.core.step import Flow, Step, every_step
+from surehand.core.values import as_text
+from surehand.flows.templates import is_template, render
+from surehand.journal.records import Plan
+from surehand.policy.hosts import host_of
+from surehand.policy.rules import Rules
+
+_UP_TO_THE_PATH = re.compile(r"\w+://[^/?#]+[/?#]")
+
+
+def starting_names(flow: Flow | None, plan: Plan, secrets: Mapping[str, Secret]) -> dict[str, Any]:
+    """The names that every template of a run has. Given variables are data, and are never rendered."""
+    names = {"now": plan.now, "today": plan.now.date(), "secret": secrets, **plan.vars}
+    for name, default in flow.vars.items() if flow else ():
+        try:
+            names[name] = plan.vars[name] if name in plan.vars else render(default, names)
+        except Failure as failure:
+            raise UsageError(failure.message, fix=failure.fix, where=flow and flow.where("vars")) from None
+    return names
+
+
+def named_reaches(step: Step, names: Mapping[str, Any]) -> list[Reach]:
+    """What a step's main argument names through literals and these names alone."""
+    main = step.action.main or ""
+    written = step.params.get(main)
+    if not isinstance(written, str):
+        return []
+    # An address may end in row data and still name its host.
+    cuts = [len(written), *reversed([found.start() for found in re.finditer(r"\{[{%]", written)])]
+    for cut in cuts:
+        with suppress(Failure, ValueError):
+            text = as_text(render(written[:cut], names))
+            if (
+                cut < len(written)
+                and not _UP_TO_THE_PATH.match(text)
+                and not _ends_in_variable(written[:cut], text)
+            ):
+                return []
+            if step.action.verb == "request":
+                return [Reach("url", text)]
+            action = step.action.model_construct(**{main: text})
+            action.in_folder(step.folder)
+            return list(action.reaches())
+    return []
+
+
+def _ends_in_variable(written: str, text: str) -> bool:
+    """`{{ site }}{{ row.Path }}`: the variable is a whole address."""
+    return is_template(written) and written.endswith("}}") and bool(host_of(text))
+
+
+def rules_for(steps: Sequence[Step], plan: Plan, settings: Settings, names: Mapping[str, Any]) -> Rules:
+    """A person's steps may reach what they name through literals and variables. A model's name nothing."""
+    named: list[Reach] = []
+    if plan.author == "person":
+        named = [reach for step in every_step(steps) for reach in named_reaches(step, names)]
+        named += [Reach("url", value) for value in names.values() if isinstance(value, str)]
+    own = [settings.home, Path(SETTINGS_FILE).resolve(), Path(ENV_FILE).resolve(), *map(Path, plan.sources)]
+    return Rules(
+        author=plan.author,
+        domains=settings.allowed_domains,
+        apps=settings.allowed_apps,
+        folders=[Path(folder).expanduser().resolve() for folder in settings.allowed_folders],
+        named_hosts=frozenset(host_of(reach.name) for reach in named if reach.kind == "url") - {""},
+        named_apps=frozenset(reach.name for reach in named if reach.kind == "app"),
+        own=own,
+        open_fields=settings.open_fields,
+        yes=plan.yes or settings.allow_state_changing_actions,
+        ask=settings.ask,
+    )

@@ -1,0 +1,131 @@
+"""One worker's open applications: signing in, signing in again, and starting afresh after a crash."""
+
+import asyncio
+from dataclasses import dataclass, field
+from typing import Any
+
+from surehand.core.actions import Effect
+from surehand.core.errors import Code, Failure
+from surehand.core.outcome import Outcome
+from surehand.core.row import Row
+from surehand.core.step import Flow
+from surehand.engine.context import RunContext
+from surehand.engine.ledger import Ledger
+from surehand.engine.path import Hand
+from surehand.engine.signals import Halt, StepFailed
+from surehand.engine.task import Task
+from surehand.engine.walk import Walk
+from surehand.journal.records import RowRecord
+
+# `setup` belongs to no row.
+_NO_ROW = -1
+
+
+class SetupFailed(Halt):
+    def __init__(self, outcome: Outcome) -> None:
+        self.outcome = outcome
+
+
+@dataclass
+class SharedSignIn:
+    """Parallel pages share one sign-in: whoever needs it first makes it."""
+
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+    made_by: "Station | None" = None
+    number: int = 0
+    # What `setup` has set and saved.
+    names: dict[str, Any] = field(default_factory=dict)
+
+
+class Station:
+    def __init__(self, run: RunContext, flow: Flow, shared: SharedSignIn) -> None:
+        self._run = run
+        self._flow = flow
+        self._shared = shared
+        self.hand = Hand(run)
+        self._ready = False
+        self._sign_in = 0
+
+    def walk(self, ledger: Ledger, **options: Any) -> Walk:
+        row = {"row": ledger.row.row.for_templates()} if ledger.row.line > 0 else {}
+        outer = self._run.names | self._shared.names | row
+        return Walk(self._run, self.hand, ledger, outer, self._flow.screens, after=self._after, **options)
+
+    @property
+    def setup_names(self) -> dict[str, Any]:
+        return self._shared.names
+
+    async def prepare(self) -> None:
+        """Runs `setup`, unless it has run here, or another page's sign-in will do."""
+        if self._ready:
+            return
+        ledger = Ledger(self._run, RowRecord(Row(_NO_ROW, {})))
+        surfaces = self.hand.surfaces
+        try:
+            await surfaces.hold_writes(False)
+            if not await self._join(ledger):
+                async with self._shared.lock:
+                    if not await self._join(ledger):
+                        await self._set_up(ledger)
+                        self._shared.made_by, self._shared.names = self, ledger.names
+                        self._sign_in = self._shared.number = self._shared.number + 1
+            await surfaces.hold_writes(self._run.plan.dry_run or self._run.rules.author == "model")
+        except StepFailed as failed:
+            raise SetupFailed(failed.outcome) from None
+        except Failure as failure:
+            raise SetupFailed(Outcome.of(failure)) from None
+        self._ready = True
+
+    async def _join(self, ledger: Ledger) -> bool:
+        other = self._shared.made_by
+        if other is None or other is self or self._shared.number == self._sign_in:
+            return False
+        self._sign_in = self._shared.number
+        for name, theirs in list(other.hand.surfaces.open.items()):
+            await (await self.hand.surfaces.named(name)).take_over(theirs)
+        self.hand.surfaces.last = other.hand.surfaces.last
+        return not await self.signed_out(ledger)
+
+    async def _set_up(self, ledger: Ledger) -> None:
+        walk, steps, signed_in = self.walk(ledger), self._flow.setup, self._flow.signed_in
+        if signed_in is not None and steps and steps[0].action.effect is Effect.OPEN:
+            await walk.steps(steps[:1])
+            steps = [] if await walk.holds(signed_in) else steps[1:]
+        await walk.steps(steps)
+        if self.hand.surfaces.screen:
+            # Parallel pages start from here, so note where `setup` ended.
+            await self.hand.surfaces.screen.mark_start()
+
+    async def signed_out(self, ledger: Ledger) -> bool:
+        """Whether the sign-in has expired, as `signed_in:` or else a sign-in form says."""
+        screen = self.hand.surfaces.screen
+        try:
+            if screen is None or self._flow.signed_in is None:
+                return screen is not None and await screen.asks_for_sign_in()
+            return not await self.walk(ledger).holds(self._flow.signed_in)
+        except Failure:
+            return False
+
+    async def _after(self, task: Task, outcome: Outcome) -> None:
+        """Stops at a sign-in page at once, before a row's values can go into its fields."""
+        screen = self.hand.surfaces.screen
+        watched = (
+            self._ready
+            and outcome.ok
+            and task.action.effect is Effect.OPEN
+            and self._flow.signed_in is not None
+        )
+        if watched and screen and await screen.asks_for_sign_in() and await self.signed_out(task.ledger):
+            raise Failure(Code.SIGNED_OUT, "The sign-in has expired.")
+
+    async def recover(self, *, crashed: bool) -> None:
+        """Has `setup` run again before the next step: in a new browser, after a crash."""
+        self._ready = False
+        if not crashed:
+            return self._run.notify("The sign-in has expired; signing in again.")
+        self._run.notify("The application crashed or stopped responding; starting it again.")
+        if self._shared.number == self._sign_in:
+            self._shared.made_by = None
+        await self.hand.surfaces.close()
+        self.hand = Hand(self._run)
+        return None

@@ -1,0 +1,47 @@
+"""The surfaces that one worker has open, and which of them a verb goes to."""
+
+from surehand.core.actions import ANY_SCREEN, Effect, Params
+from surehand.core.driver import Permit, Surface
+from surehand.core.errors import Code, Failure
+from surehand.engine.context import RunContext
+
+
+class Surfaces:
+    def __init__(self, run: RunContext, permit: Permit) -> None:
+        self._run = run
+        self._permit = permit
+        self.open: dict[str, Surface] = {}
+        # The driver of whatever was last opened.
+        self.last: str | None = None
+        self._holding = False
+
+    @property
+    def screen(self) -> Surface | None:
+        return self.open.get(self.last or "")
+
+    async def named(self, name: str) -> Surface:
+        if name not in self.open:
+            self.open[name] = await self._run.driver(name).open(self._permit)
+            await self.open[name].hold_writes(self._holding)
+        return self.open[name]
+
+    async def for_action(self, action: Params | type[Params], driver: str | None = None) -> Surface:
+        name = action.driver if action.driver != ANY_SCREEN else driver or self.last
+        if name is None:
+            raise Failure(
+                Code.NOT_FOUND, "Nothing is open yet.", fix='Start with "navigate", "launch" or "focus".'
+            )
+        surface = await self.named(name)
+        if action.effect is Effect.OPEN:
+            self.last = name
+        return surface
+
+    async def hold_writes(self, hold: bool) -> None:
+        self._holding = hold
+        for surface in self.open.values():
+            await surface.hold_writes(hold)
+
+    async def close(self) -> None:
+        opened, self.open, self.last = self.open, {}, None
+        for surface in opened.values():
+            await surface.close()

@@ -1,0 +1,131 @@
+"""What the journal holds, as plain data."""
+
+import hashlib
+import json
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any, Literal
+
+from surehand.core.outcome import Fate, RowStatus, RunStatus
+from surehand.core.row import Row
+
+# What a step's intent is: an approved commit, an append, or a click or an input that may write.
+IntentKind = Literal["commit", "append", "trigger", "input"]
+
+
+def timestamp() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds")
+
+
+@dataclass(frozen=True)
+class Plan:
+    """All that a run was started with. New fields need a default, so that older journals open."""
+
+    # Empty for a live session, whose steps come one call at a time.
+    path: str = ""
+    sources: dict[str, str] = field(default_factory=dict)
+    vars: dict[str, Any] = field(default_factory=dict)
+    now: datetime = field(default_factory=lambda: datetime.now().replace(microsecond=0))
+    rows_file: str = ""
+    # How the rows file was read: its sheet, and any other option of the reader.
+    reading: dict[str, Any] = field(default_factory=dict)
+    # None for a run without rows.
+    columns: list[str] | None = None
+    results: str = ""
+    author: Literal["person", "model"] = "person"
+    yes: bool = False
+    dry_run: bool = False
+    again: bool = False
+    parallel: int = 1
+    rate: float | None = None
+
+
+@dataclass(frozen=True)
+class Problem:
+    code: str
+    message: str
+
+
+@dataclass(frozen=True)
+class RunRecord:
+    id: str
+    flow: str
+    status: RunStatus
+    plan: Plan
+    problem: Problem | None
+    created: str
+    updated: str
+
+
+@dataclass(frozen=True)
+class RowRecord:
+    row: Row
+    key: str | None = None
+    destination: str = ""
+    status: RowStatus = RowStatus.PENDING
+    code: str | None = None
+    message: str = ""
+    names: dict[str, Any] = field(default_factory=dict)
+    outputs: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def line(self) -> int:
+        return self.row.line
+
+    def claim(self, flow: str) -> str | None:
+        """What the row claims before it sends anything."""
+        if self.key is None:
+            return None
+        return hashlib.sha256(json.dumps([flow, self.destination, self.key]).encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class IntentRecord:
+    position: str
+    kind: IntentKind
+    fate: Fate
+    label: str
+
+
+@dataclass(frozen=True)
+class Event:
+    run_id: str
+    line: int | None
+    kind: str
+    data: dict[str, Any]
+    time: str = field(default_factory=timestamp)
+    version: int = 1
+
+    def flat(self) -> dict[str, Any]:
+        """The event as one line of the audit."""
+        head = {"time": self.time, "run_id": self.run_id, "row": self.line or None, "kind": self.kind}
+        return head | {"version": self.version} | self.data
+
+
+def row_data(row: Row) -> dict[str, Any]:
+    members = {"members": [[member.line, member.cells] for member in row.members]} if row.members else {}
+    return {"cells": row.cells, **members}
+
+
+def row_record(stored: Any) -> RowRecord:
+    members = tuple(Row(line, cells) for line, cells in stored.data.get("members", ()))
+    row = Row(stored.line, stored.data["cells"], members)
+    status = RowStatus(stored.status)
+    return RowRecord(
+        row,
+        stored.key,
+        stored.destination,
+        status,
+        stored.code,
+        stored.message,
+        stored.names or {},
+        stored.outputs or {},
+    )
+
+
+def run_record(stored: Any) -> RunRecord:
+    problem = Problem(**stored.problem) if stored.problem else None
+    status = RunStatus(stored.status)
+    return RunRecord(
+        stored.id, stored.flow, status, Plan(**stored.plan), problem, stored.created, stored.updated
+    )

@@ -1,0 +1,172 @@
+"""The journal: creating runs, reading them back, and taking one to work on."""
+
+import secrets
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import asdict
+from itertools import islice
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from sqlalchemy import func, select
+
+from surehand.core.errors import UsageError, listed
+from surehand.core.outcome import Fate, RowStatus, RunStatus
+from surehand.journal import tables as t
+from surehand.journal.approvals import Approvals
+from surehand.journal.audit import AuditLog
+from surehand.journal.database import Database
+from surehand.journal.records import (
+    Event,
+    IntentRecord,
+    Plan,
+    RowRecord,
+    RunRecord,
+    row_data,
+    row_record,
+    run_record,
+    timestamp,
+)
+from surehand.journal.writer import RunWriter
+
+_BATCH = 2_000
+
+
+class RunIsBusy(UsageError):
+    """Another process is working on the run."""
+
+
+class Journal:
+    def __init__(self, home: Path, url: str = "") -> None:
+        self.home = home
+        self._database = Database(home, url)
+        self._audit = AuditLog(self._database, home / "audit")
+        self.approvals = Approvals(self._database, self._audit)
+
+    def close(self) -> None:
+        self._database.close()
+
+    def folder(self, run_id: str) -> Path:
+        """Where a run keeps its pictures and downloads."""
+        return self.home / "runs" / run_id
+
+    def create(self, flow: str, plan: Plan, rows: Iterable[RowRecord]) -> str:
+        """Stores a run with all its rows, or nothing. It counts as paused until a process takes it."""
+        run_id, now = secrets.token_hex(4), timestamp()
+        queued = (
+            {"run_id": run_id, "line": one.line, "key": one.key, "destination": one.destination}
+            | {"data": row_data(one.row), "status": "pending", "message": ""}
+            for one in rows
+        )
+        with self._database.writing() as db:
+            run = {"id": run_id, "flow": flow, "status": RunStatus.PAUSED, "plan": asdict(plan), "epoch": 0}
+            db.execute(t.runs.insert(), run | {"created": now, "updated": now})
+            while batch := list(islice(queued, _BATCH)):
+                db.execute(t.rows.insert(), batch)
+        return run_id
+
+    @contextmanager
+    def take(self, run_id: str, *, patience: float = 1.0) -> Iterator[RunWriter]:
+        """Makes this process the run's only writer.
+
+        The operating system drops the lock when its holder dies, so holding it proves that an earlier
+        sender is dead.
+        """
+        lock = FileLock(self.home / "locks" / f"{run_id}.lock", thread_local=False)
+        try:
+            lock.acquire(timeout=patience)
+        except Timeout:
+            fix = f'Wait for it, or stop it with "surehand cancel {run_id}".'
+            raise RunIsBusy(f"Another process is working on run {run_id}.", fix=fix) from None
+        try:
+            writer = RunWriter(self._database, self._audit, run_id)
+            yield writer
+            writer.flush()
+        finally:
+            lock.release()
+
+    def run(self, name: str) -> RunRecord:
+        """The run with this id, or with the only id that starts so. `last` is the newest."""
+        query = select(t.runs).order_by(t.runs.c.created.desc())
+        query = (
+            query.limit(1) if name == "last" else query.where(t.runs.c.id.startswith(name, autoescape=True))
+        )
+        with self._database.reading() as db:
+            found = db.execute(query).all()
+        if len(found) > 1:
+            raise UsageError(f'"{name}" could be {listed(one.id for one in found)}.')
+        if not found:
+            raise UsageError(f'There is no run "{name}".', fix='"surehand runs" lists them.')
+        return self._as_it_stands(run_record(found[0]))
+
+    def runs(self, limit: int | None = None) -> list[RunRecord]:
+        with self._database.reading() as db:
+            found = db.execute(select(t.runs).order_by(t.runs.c.created.desc()).limit(limit)).all()
+        return [self._as_it_stands(run_record(one)) for one in found]
+
+    def _as_it_stands(self, run: RunRecord) -> RunRecord:
+        """A run that says it is running, but whose process has died, is put right by taking it."""
+        if run.status is RunStatus.RUNNING:
+            with suppress(RunIsBusy), self.take(run.id, patience=0) as writer:
+                return writer.run
+        return run
+
+    def request_stop(self, run_id: str, status: RunStatus) -> None:
+        """Asks the process that works on a run to pause or cancel it at the next safe point."""
+        with self._database.writing() as db:
+            db.execute(t.runs.update().where(t.runs.c.id == run_id).values(request=status))
+
+    def rows(self, run_id: str, statuses: Sequence[RowStatus] = tuple(RowStatus)) -> Iterator[RowRecord]:
+        """The rows in order, read a batch at a time, so that memory does not grow with the sheet."""
+        query = select(t.rows).where(t.rows.c.run_id == run_id, t.rows.c.status.in_(statuses))
+        after = -1
+        while True:
+            with self._database.reading() as db:
+                batch = db.execute(
+                    query.where(t.rows.c.line > after).order_by(t.rows.c.line).limit(200)
+                ).all()
+            if not batch:
+                return
+            yield from map(row_record, batch)
+            after = batch[-1].line
+
+    def row(self, run_id: str, line: int) -> RowRecord:
+        with self._database.reading() as db:
+            found = db.execute(select(t.rows).where(t.rows.c.run_id == run_id, t.rows.c.line == line)).first()
+        if found is None:
+            raise UsageError(
+                f"Run {run_id} has no row {line}.", fix="A row is named by its line in the sheet."
+            )
+        return row_record(found)
+
+    def counts(self, run_id: str) -> dict[RowStatus, int]:
+        query = (
+            select(t.rows.c.status, func.count()).where(t.rows.c.run_id == run_id).group_by(t.rows.c.status)
+        )
+        with self._database.reading() as db:
+            found = {status: count for status, count in db.execute(query)}
+        return {status: found.get(status, 0) for status in RowStatus}
+
+    def intents(self, run_id: str, line: int) -> list[IntentRecord]:
+        """A row's intents that may have taken effect, in the order sent."""
+        mine = (t.intents.c.run_id == run_id, t.intents.c.line == line, t.intents.c.fate != Fate.VOID)
+        with self._database.reading() as db:
+            found = db.execute(select(t.intents).where(*mine).order_by(t.intents.c.number)).all()
+        return [IntentRecord(one.position, one.kind, Fate(one.fate), one.label) for one in found]
+
+    def commit_positions(self, run_id: str) -> set[str]:
+        """The steps that have turned out to commit in any row of a run."""
+        wrote = t.intents.c.kind.in_(("commit", "append")) | (t.intents.c.fate == Fate.DONE)
+        with self._database.reading() as db:
+            return set(
+                db.scalars(select(t.intents.c.position).where(t.intents.c.run_id == run_id, wrote).distinct())
+            )
+
+    def holder(self, claim: str) -> tuple[str, int] | None:
+        """The run and the line of the row that has claimed a key."""
+        with self._database.reading() as db:
+            found = db.execute(select(t.claims).where(t.claims.c.claim == claim)).first()
+        return (found.run_id, found.line) if found else None
+
+    def events(self, run_id: str | None = None) -> Iterator[Event]:
+        return self._audit.read(run_id)

@@ -1,0 +1,94 @@
+"""The journal's tables. A change here needs a migration: what users stored must always open."""
+
+from sqlalchemy import JSON, Boolean, Column, Index, Integer, MetaData, String, Table, Text
+
+REVISION = "0001"
+metadata = MetaData()
+
+runs = Table(
+    "runs",
+    metadata,
+    Column("id", String(32), primary_key=True),
+    Column("flow", Text, nullable=False),
+    Column("status", String(16), nullable=False),
+    # All that a resume needs: the flow's text, the variables and the options.
+    Column("plan", JSON, nullable=False),
+    # What stopped the run as a whole.
+    Column("problem", JSON(none_as_null=True)),
+    # Raised by each process that takes the run. A write under an older number is refused.
+    Column("epoch", Integer, nullable=False),
+    # "paused" or "cancelled", asked for by another process.
+    Column("request", String(16)),
+    Column("created", String(32), nullable=False),
+    Column("updated", String(32), nullable=False),
+)
+
+rows = Table(
+    "rows",
+    metadata,
+    Column("run_id", String(32), primary_key=True),
+    Column("line", Integer, primary_key=True),
+    Column("key", Text),
+    Column("destination", Text, nullable=False),
+    Column("data", JSON, nullable=False),
+    Column("status", String(16), nullable=False),
+    Column("code", String(32)),
+    Column("message", Text, nullable=False),
+    # What the row's steps have set and saved, as of its last intent or its end.
+    Column("names", JSON(none_as_null=True)),
+    Column("outputs", JSON(none_as_null=True)),
+)
+
+intents = Table(
+    "intents",
+    metadata,
+    Column("run_id", String(32), primary_key=True),
+    Column("line", Integer, primary_key=True),
+    # The step and its iteration, such as `steps/4/steps#2/1`.
+    Column("position", String(512), primary_key=True),
+    Column("number", Integer, nullable=False),
+    Column("kind", String(16), nullable=False),
+    Column("fate", String(16), nullable=False),
+    Column("label", Text, nullable=False),
+)
+
+claims = Table(
+    "claims",
+    metadata,
+    # The SHA-256 of the flow's name, the destination and the key.
+    Column("claim", String(64), primary_key=True),
+    Column("run_id", String(32), nullable=False),
+    Column("line", Integer, nullable=False),
+)
+
+questions = Table(
+    "questions",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("run_id", String(32), nullable=False),
+    Column("line", Integer, nullable=False),
+    Column("position", String(512), nullable=False),
+    Column("fingerprint", String(64), nullable=False),
+    # What an answer for all rows is bound to: the step and the application.
+    Column("breadth", Text, nullable=False),
+    Column("question", JSON, nullable=False),
+    # open, approved, rejected or closed.
+    Column("state", String(16), nullable=False),
+    Column("for_all", Boolean, nullable=False),
+    Column("answered_by", Text, nullable=False),
+    Column("answer", Text, nullable=False),
+    Index("questions_by_run", "run_id", "state"),
+)
+
+events = Table(
+    "events",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("run_id", String(32), nullable=False),
+    Column("line", Integer),
+    Column("time", String(32), nullable=False),
+    Column("kind", String(32), nullable=False),
+    Column("version", Integer, nullable=False),
+    Column("data", JSON, nullable=False),
+    Index("events_by_run", "run_id", "line"),
+)

@@ -1,0 +1,160 @@
+"""The gate's one decision: allow, ask or deny, with the reason."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from surehand.core.actions import Effect, Reach
+from surehand.core.values import fold
+from surehand.policy.hosts import covers, host_of
+
+
+@dataclass(frozen=True)
+class Rules:
+    """What the owner allows, and who wrote the steps."""
+
+    author: Literal["person", "model"] = "person"
+    domains: Sequence[str] = ()
+    apps: Sequence[str] = ()
+    folders: Sequence[Path] = ()
+    # What a person's flow names through literals and variables. It counts where no list is set.
+    named_hosts: frozenset[str] = frozenset()
+    named_apps: frozenset[str] = frozenset()
+    # Surehand's own home, settings and flow files.
+    own: Sequence[Path] = ()
+    open_fields: Sequence[str] = ()
+    yes: bool = False
+    ask: Literal["commits", "always", "advise"] = "commits"
+
+
+@dataclass(frozen=True)
+class Intent:
+    """What a step is about to do."""
+
+    effect: Effect
+    section: str = "steps"
+    reaches: Sequence[Reach] = ()
+    # Why it is a commit, if it is one.
+    commits: str = ""
+    hitl: bool = False
+    # The step says `commit: false`.
+    denies_commit: bool = False
+    # For input: the field's label, the kind of credential it takes, and where the value comes from.
+    field: str = ""
+    credential: str = ""
+    source: Literal["literal", "data", "secret"] = "literal"
+
+
+@dataclass(frozen=True)
+class Allow:
+    # Whose approval it rests on, where it needs one.
+    by: str = ""
+
+
+@dataclass(frozen=True)
+class Ask:
+    kind: Literal["commit", "step", "host"]
+    reason: str
+    # For a host or program: its name, which one answer allows for the rest of the run.
+    subject: str = ""
+
+
+@dataclass(frozen=True)
+class Deny:
+    reason: str
+    fix: str = ""
+
+
+Decision = Allow | Ask | Deny
+
+
+def decide(intent: Intent, rules: Rules) -> Decision:
+    """Any denial wins over any question, and any question over allowing."""
+    found = [_REACHES[reach.kind](reach, rules) for reach in intent.reaches]
+    found += [rule(intent, rules) for rule in (_credentials, _acting)]
+    return min((one for one in found if one), key=lambda one: _ORDER.index(type(one)), default=Allow())
+
+
+_ORDER = (Deny, Ask, Allow)
+
+
+def _acting(intent: Intent, rules: Rules) -> Decision | None:
+    acts = intent.commits or intent.effect in (Effect.INPUT, Effect.TRIGGER, Effect.WRITE)
+    if acts and rules.ask == "advise":
+        return Deny("Surehand is set to advise only.", 'Do this step yourself, or change the setting "ask".')
+    if intent.denies_commit and rules.author == "model":
+        return Deny('A model may not use "commit: false".', "Leave it out; the person will be asked.")
+    if intent.commits and intent.section in ("setup", "verify"):
+        fix = 'Move it to "steps:", or add "commit: false" if it changes nothing.'
+        return Deny(f'"{intent.section}:" cannot commit, and this step would: {intent.commits}.', fix)
+    kind: Literal["commit", "step"] = "commit" if intent.commits else "step"
+    if intent.hitl:
+        return Ask(kind, 'the step says "hitl: true"')
+    if acts and rules.ask == "always":
+        return Ask(kind, intent.commits or "every action needs approval")
+    if intent.commits:
+        return Allow("--yes") if rules.yes and rules.author == "person" else Ask("commit", intent.commits)
+    return None
+
+
+def _credentials(intent: Intent, rules: Rules) -> Decision | None:
+    if intent.source == "secret":
+        if rules.author == "model" and not intent.credential:
+            return Deny("A model may put a secret only into a password, code, card or identity-number field.")
+        return None
+    if not intent.credential:
+        return None
+    if intent.source == "data" and fold(intent.field) in map(fold, rules.open_fields):
+        return None
+    fix = 'Use "{{ secret.NAME }}", and set it with "surehand secret set NAME".'
+    if intent.source == "data":
+        fix = f'To fill it from rows, add "{intent.field}" to the setting "open_fields".'
+    return Deny(f'"{intent.field}" is a {intent.credential} field, which takes no plain text.', fix)
+
+
+def _url(reach: Reach, rules: Rules) -> Decision | None:
+    if reach.name == "about:blank":
+        return None
+    host = host_of(reach.name)
+    if not host:
+        return Deny(f"{reach.name} is not an http or https address.")
+    if rules.domains:
+        if covers(rules.domains, host):
+            return None
+        return Deny(
+            f"{host} is not an allowed domain.", "If it belongs to this work, add it to ALLOWED_DOMAINS."
+        )
+    return None if covers(rules.named_hosts, host) else Ask("host", f"the flow does not name {host}", host)
+
+
+def _app(reach: Reach, rules: Rules) -> Decision | None:
+    if rules.apps or rules.author == "model":
+        if reach.name in rules.apps:
+            return None
+        return Deny(
+            f"{reach.name} is not an allowed program.", "If it belongs to this work, add it to ALLOWED_APPS."
+        )
+    return (
+        None
+        if reach.name in rules.named_apps
+        else Ask("host", f"the flow does not name {reach.name}", reach.name)
+    )
+
+
+def _file(reach: Reach, rules: Rules) -> Decision | None:
+    path = Path(reach.name)
+    if any(path.is_relative_to(own) for own in rules.own):
+        return Deny(f"{path} is one of Surehand's own files.")
+    if rules.author == "model" and not any(path.is_relative_to(folder) for folder in rules.folders):
+        return Deny(
+            f"{path} is outside the allowed folders.", "The owner sets them in SUREHAND_ALLOWED_FOLDERS."
+        )
+    return None
+
+
+def _code(reach: Reach, rules: Rules) -> Decision | None:
+    return Deny('A model may not use "call".') if rules.author == "model" else None
+
+
+_REACHES = {"url": _url, "app": _app, "read": _file, "write": _file, "code": _code}

@@ -1,0 +1,23 @@
+"""The audit as JSON Lines or CSV."""
+
+import csv
+import json
+from collections.abc import Iterable, Mapping
+from typing import Any, TextIO
+
+from surehand.core.values import as_text
+from surehand.drivers.office.new_file import csv_text
+
+_COLUMNS = (
+    *("time", "run_id", "row", "kind", "step", "where", "verb", "control", "place", "commit"),
+    *("decision", "approver", "verdict", "status", "code", "message", "ms"),
+)
+
+
+def write_audit(events: Iterable[Mapping[str, Any]], form: str, to: TextIO) -> None:
+    if form == "jsonl":
+        to.writelines(json.dumps(event, ensure_ascii=False, default=as_text) + "\n" for event in events)
+        return
+    table = csv.writer(to, lineterminator="\n")
+    table.writerow(_COLUMNS)
+    table.writerows([csv_text(event.get(column)) for column in _COLUMNS] for event in events)

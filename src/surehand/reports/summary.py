@@ -1,0 +1,104 @@
+"""A run as its user sees it."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from surehand.core.outcome import RowStatus, RunStatus
+from surehand.core.question import Question
+from surehand.core.values import as_text
+from surehand.journal.records import RunRecord
+from surehand.journal.store import Journal
+
+_ERRORS = (RowStatus.FAILED, RowStatus.IN_DOUBT)
+
+
+@dataclass(frozen=True)
+class Note:
+    """What there is to say of a row or, where `row` is None, of the run."""
+
+    row: int | None
+    code: str | None
+    message: str
+    status: str = ""
+
+
+@dataclass(frozen=True)
+class Progress:
+    """Sent when a run starts, after each row, and with any news that is no row's result."""
+
+    run_id: str
+    counts: dict[str, int]
+    note: Note | None = None
+
+    @property
+    def total(self) -> int:
+        return sum(self.counts.values())
+
+
+@dataclass(frozen=True)
+class RunResult:
+    run_id: str
+    flow: str
+    status: RunStatus
+    # Rows by status.
+    counts: dict[str, int]
+    # By name; with rows, first by the row's line.
+    outputs: dict[Any, Any] = field(default_factory=dict)
+    # The rows that failed or are in doubt, and what stopped the run.
+    errors: list[Note] = field(default_factory=list)
+    # Why rows were skipped or are unverified, and failures that `on_error` let pass.
+    notes: list[Note] = field(default_factory=list)
+    # What waits for a person.
+    questions: list[Question] = field(default_factory=list)
+    results_file: str = ""
+    dry_run: bool = False
+    started: str = ""
+    updated: str = ""
+
+    @property
+    def exit_code(self) -> int:
+        """0 done, 1 a row failed or is left, 2 a file cannot be written, 3 awaiting a person, 4 in doubt."""
+        if self.counts[RowStatus.IN_DOUBT]:
+            return 4
+        if self.counts[RowStatus.AWAITING_HUMAN] and self.status is not RunStatus.CANCELLED:
+            return 3
+        if any(error.row is None and error.code == "file" and not error.status for error in self.errors):
+            return 2
+        return 0 if self.status in (RunStatus.DONE, RunStatus.RUNNING) else 1
+
+    def json(self) -> dict[str, Any]:
+        """The object that `--json` prints."""
+        plain: dict[str, Any] = json.loads(json.dumps(asdict(self), default=_plain))
+        return plain
+
+
+def _plain(value: object) -> Any:
+    return dict(value) if hasattr(value, "keys") else as_text(value)  # type: ignore[call-overload]
+
+
+def summarise(journal: Journal, run: RunRecord) -> RunResult:
+    errors = [Note(None, run.problem.code, run.problem.message)] if run.problem else []
+    notes: list[Note] = []
+    outputs: dict[Any, Any] = {}
+    for row in journal.rows(run.id, [status for status in RowStatus if status is not RowStatus.PENDING]):
+        if row.message:
+            (errors if row.status in _ERRORS else notes).append(
+                Note(row.line or None, row.code, row.message, row.status)
+            )
+        if row.outputs:
+            outputs |= {row.line: row.outputs} if row.line else row.outputs
+    return RunResult(
+        run_id=run.id,
+        flow=run.flow,
+        status=run.status,
+        counts={status.value: count for status, count in journal.counts(run.id).items()},
+        outputs=outputs,
+        errors=errors,
+        notes=notes,
+        questions=list(journal.approvals.open(run.id).values()),
+        results_file=run.plan.results,
+        dry_run=run.plan.dry_run,
+        started=run.created,
+        updated=run.updated,
+    )
