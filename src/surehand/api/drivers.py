@@ -9,6 +9,8 @@ from surehand.core.errors import Code, Failure, did_you_mean
 _GROUP = "surehand.drivers"
 _BUILT_IN = {
     "browser": "surehand.drivers.browser.driver:BrowserDriver",
+    "desktop": "surehand.drivers.desktop.driver:DesktopDriver",
+    "office": "surehand.drivers.office.driver:OfficeDriver",
     "python": "surehand.drivers.python:PythonDriver",
 }
 

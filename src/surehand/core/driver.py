@@ -169,7 +169,7 @@ class Surface:
         return None
 
     async def answered(self) -> bool:
-        """Whether what is shown is a true answer to the last action: nothing is loading, and nothing failed."""
+        """Whether what is shown truly answers the last action: nothing is loading, and nothing failed."""
         return (await self.sight("idle", True)).holds and not (await self.effects()).errors
 
     async def asks_for_sign_in(self) -> bool:

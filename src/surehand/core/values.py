@@ -1,4 +1,4 @@
-"""Values on their way from a sheet to a field: as text, as a date or a yes, and compared with what is shown."""
+"""Values on their way from a sheet to a field: as text, a date or a yes, and compared with what is shown."""
 
 import re
 import unicodedata

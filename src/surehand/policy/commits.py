@@ -18,9 +18,10 @@ _DRASTIC = _words(
     "删除|刪除|移除|清空|支付|付款|退款|批准|驳回|作废|撤销|撤回|注销|发布|發佈|取消订单",
 )
 _CHANGES = _words(
-    "save|send|post|place (?:my |your |the )?order|order now|buy|purchase|check ?out|transfer|create|update"
-    "|register|sign up|subscribe|book|reserve|import|upload|archive|merge|assign|invite|issue|release|finalize"
-    "|finalise|resolve|overwrite|replace|execute|deploy|withdraw|donate|close (?:the )?(?:account|issue|ticket)",
+    "save|send|post|place (?:my |your |the )?order|order now|buy|purchase|check ?out|transfer|create"
+    "|update|register|sign up|subscribe|book|reserve|import|upload|archive|merge|assign|invite|issue"
+    "|release|finalize|finalise|resolve|overwrite|replace|execute|deploy|withdraw|donate"
+    "|close (?:the )?(?:account|issue|ticket)",
     "保存|儲存|存盘|暂存|发送|發送|发表|下单|购买|结算|结账|转账|创建|更新|注册|导入|上传|归档|合并|分配|过账"
     "|审核|审批|通过|发货|入库|出库|执行|覆盖|提现|签署",
 )

@@ -1,0 +1,1 @@
+"""Verbs for spreadsheets and documents."""

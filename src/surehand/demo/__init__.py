@@ -1,0 +1,1 @@
+"""A local application and example flows, to try Surehand on."""
