@@ -70,10 +70,10 @@ def translate(step: Given) -> list[Given]:
     # Each verb finds its own driver, so the recipe's choice has nothing left to decide.
     rest.pop("driver", None)
     steps = _ACTIONS[name](rest)
-    last_only = {
+    last_only: Given = {
         key: rest.pop(key) for key in ("expect", "fail_on", "commit", "hitl", "settle") if key in rest
     }
-    shared = {key: rest[key] for key in ("if", "on_error", "timeout") if key in rest}
+    shared: Given = {key: rest[key] for key in ("if", "on_error", "timeout") if key in rest}
     steps[0] |= rest
     steps[-1] |= shared | last_only
     return steps

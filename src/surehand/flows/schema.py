@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
 from surehand.core.actions import Params, catalogue
@@ -17,7 +18,8 @@ _SHORTHAND = {"Target": ["string", "number"], "Condition": ["string", "number", 
 
 def flow_schema() -> dict[str, Any]:
     actions = list(catalogue().values())
-    _, generated = models_json_schema([(model, "validation") for model in (FlowFile, Options, *actions)])
+    models: list[type[BaseModel]] = [FlowFile, Options, *actions]
+    _, generated = models_json_schema([(model, "validation") for model in models])
     definitions = generated["$defs"]
     flow = definitions.pop("FlowFile")
     for definition in definitions.values():

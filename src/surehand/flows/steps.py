@@ -54,7 +54,7 @@ class StepReader:
         self.problems.append(UsageError(message.strip(), where=Where(self.file, line)))
 
     def check(self, model: type[BaseModel], data: Any, source: Any, line: int, **spelled: str) -> None:
-        """Reports what is wrong with `data`, at its lines in `source`, where keys may be `spelled` otherwise."""
+        """Reports what is wrong with `data`, at its lines in `source`, which has some keys `spelled` so."""
         for keys, message in mistakes(model, data):
             if keys and keys[0] in spelled:
                 message = message.replace(f'"{keys[0]}"', f'"{spelled[keys[0]]}"', 1)

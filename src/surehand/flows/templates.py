@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Callable, Iterator, Mapping, MappingView
+from collections.abc import Callable, ItemsView, Iterator, KeysView, Mapping, ValuesView
 from decimal import Decimal
 from functools import lru_cache
 from typing import Any
@@ -157,7 +157,7 @@ def _plain(value: Any) -> Any:
         return Decimal(as_text(value))
     if isinstance(value, str):
         return _bounded(str(value))
-    if isinstance(value, list | tuple | range | Iterator | MappingView):
+    if isinstance(value, list | tuple | range | Iterator | KeysView | ValuesView | ItemsView):
         return _bounded([_plain(item) for item in value])
     if isinstance(value, dict):
         return {key: _plain(item) for key, item in value.items()}

@@ -78,7 +78,8 @@ def _explain(model: type[BaseModel], keys: tuple[Any, ...], problem: ErrorDetail
         )
     if kind == "literal_error":
         choices = problem["ctx"]["expected"].replace("'", '"')
-        return f'{name} must be {choices}, not "{given}". {did_you_mean(str(given), choices.split(chr(34))[1::2])}'
+        fix = did_you_mean(str(given), choices.split('"')[1::2])
+        return f'{name} must be {choices}, not "{given}". {fix}'
     if kind in _EXPECTED:
         return f"{name} is empty." if given is None else f"{name} must be {_EXPECTED[kind]}."
     if kind == "string_pattern_mismatch":
