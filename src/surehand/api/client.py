@@ -5,13 +5,13 @@ from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, get_args
 
 from surehand.api.drivers import Drivers
 from surehand.api.history import History
 from surehand.api.intake import checked_uses, require_secrets, results_path, take_in
 from surehand.core.driver import Workplace
-from surehand.core.errors import Failure, UsageError
+from surehand.core.errors import Failure, UsageError, listed
 from surehand.core.files import check_writable
 from surehand.core.outcome import RunStatus
 from surehand.core.question import Approver
@@ -31,6 +31,7 @@ from surehand.policy.secrets import Secrets
 from surehand.reports.summary import Note, Progress, RunResult
 
 PathLike = str | Path
+DateOrder = Literal["day-first", "month-first"]
 MOST_PAGES = 32
 
 
@@ -69,11 +70,13 @@ class AsyncSurehand(History):
         *,
         rows: PathLike | None = None,
         sheet: str | None = None,
+        header_row: int | None = None,
+        dates: DateOrder | None = None,
         vars: Mapping[str, Any] | None = None,
     ) -> int | None:
         """Raises `UsageError` with every mistake in a flow and its sheet. Gives the number of rows."""
         loaded = load_flow(Path(flow).expanduser())
-        plan = _plan(loaded, rows, sheet, vars)
+        plan = _plan(loaded, rows, vars, sheet=sheet, header_row=header_row, dates=dates)
         uses = checked_uses(loaded, plan)
         if rows is None:
             return None
@@ -85,6 +88,8 @@ class AsyncSurehand(History):
         *,
         rows: PathLike | None = None,
         sheet: str | None = None,
+        header_row: int | None = None,
+        dates: DateOrder | None = None,
         vars: Mapping[str, Any] | None = None,
         results: PathLike | None = None,
         parallel: int = 1,
@@ -97,7 +102,7 @@ class AsyncSurehand(History):
         if not 1 <= parallel <= MOST_PAGES or (rate is not None and rate <= 0):
             raise UsageError(f"--parallel must be from 1 to {MOST_PAGES}, and --rate above 0.")
         loaded = load_flow(Path(flow).expanduser())
-        plan = _plan(loaded, rows, sheet, vars)
+        plan = _plan(loaded, rows, vars, sheet=sheet, header_row=header_row, dates=dates)
         plan = replace(plan, results=results_path(results, plan), parallel=parallel, rate=rate)
         plan = replace(plan, yes=yes, dry_run=dry_run, again=again)
         uses, secrets = checked_uses(loaded, plan), Secrets(Redactor(), self._given_secrets)
@@ -227,11 +232,16 @@ def _absolute(path: PathLike) -> str:
     return str(Path(path).expanduser().resolve())
 
 
-def _plan(flow: Flow, rows: PathLike | None, sheet: str | None, vars: Mapping[str, Any] | None) -> Plan:
+def _plan(flow: Flow, rows: PathLike | None, vars: Mapping[str, Any] | None, **reading: Any) -> Plan:
+    reading = {name: value for name, value in reading.items() if value is not None}
+    if reading and rows is None:
+        raise UsageError(f"--{next(iter(reading)).replace('_', '-')} needs --rows FILE.")
+    if reading.get("dates") not in (None, *get_args(DateOrder)):
+        raise UsageError(f"--dates must be one of {listed(get_args(DateOrder))}.")
     return Plan(
         path=str(flow.path),
         sources=flow.sources,
         vars=dict(vars or {}),
         rows_file="" if rows is None else _absolute(rows),
-        reading={"sheet": sheet} if sheet else {},
+        reading=reading,
     )

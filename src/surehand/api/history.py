@@ -30,7 +30,7 @@ def person() -> str:
 
 
 class History:
-    """The calls that are the same in the sync and the async API. A run is its id, a start of it, or `last`."""
+    """The calls that the sync and the async API share. A run is its id, a start of it, or `last`."""
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
@@ -53,7 +53,7 @@ class History:
     def approve(
         self, run: str, *, all: bool = False, text: str = "", row: int | None = None
     ) -> list[Question]:
-        """Says yes to what a run waits for, and gives those questions. `all` covers the step in later rows."""
+        """Says yes to what a run waits for, and gives those questions. `all` covers later rows too."""
         return self._answer(run, Answer(True, all, text, person()), row)
 
     def reject(self, run: str, *, row: int | None = None) -> list[Question]:
@@ -115,7 +115,8 @@ class History:
 
     def _cannot_write(self, writer: RunWriter, failure: Failure) -> None:
         name = Path(writer.run.plan.results).suffix
-        fix = f'Nothing is lost: "surehand resume {writer.run.id}" goes on and writes it, or add "--results other{name}".'
+        resume = f"surehand resume {writer.run.id}"
+        fix = f'Nothing is lost: "{resume}" goes on and writes it, or add "--results other{name}".'
         status = RunStatus.PAUSED if writer.run.status is RunStatus.DONE else writer.run.status
         writer.set_status(status, Problem(Code.FILE, f"The results file {failure} {fix}"))
 

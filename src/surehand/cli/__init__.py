@@ -13,7 +13,8 @@ from surehand.core.errors import SurehandError, UsageError
 app = typer.Typer(
     help="Surehand operates web applications, desktop programs and Office files, and checks every action.\n\n"
     "New here? Run: surehand demo",
-    epilog="Exit codes: 0 done, 1 a step or row failed, 2 bad usage, flow or file, 3 awaiting a person, 4 in doubt.",
+    epilog="Exit codes: 0 done, 1 a step or row failed, 2 bad usage, flow or file, "
+    "3 awaiting a person, 4 in doubt.",
     no_args_is_help=True,
     add_completion=False,
     # Rich's help and tracebacks would double the start-up time, and the tracebacks would print secrets.

@@ -52,9 +52,8 @@ def cancel(run: o.Run) -> None:
 
     with Surehand() as hand:
         result = hand.cancel(run)
-    print(
-        f"Run {result.run_id} {'stops at its next safe point' if result.status == 'running' else 'is cancelled'}."
-    )
+    state = "stops at its next safe point" if result.status == "running" else "is cancelled"
+    print(f"Run {result.run_id} {state}.")
 
 
 @commands.command()

@@ -14,11 +14,20 @@ SecretName = Annotated[str, Argument(metavar="NAME", help="The name in {{ secret
 
 
 @commands.command()
-def check(flow: o.FlowPath, rows: o.Rows = None, sheet: o.SheetName = None, var: o.Vars = None) -> None:
+def check(
+    flow: o.FlowPath,
+    rows: o.Rows = None,
+    sheet: o.SheetName = None,
+    header_row: o.HeaderRow = None,
+    dates: o.Dates = None,
+    var: o.Vars = None,
+) -> None:
     """Find the mistakes in a flow, and in a sheet for it, without opening anything."""
     from surehand import Surehand
 
-    count = Surehand().check(flow, rows=rows, sheet=sheet, vars=o.variables(var))
+    count = Surehand().check(
+        flow, rows=rows, sheet=sheet, header_row=header_row, dates=dates, vars=o.variables(var)
+    )
     print(f"{flow.name} is in order" + (f", and so are the {count} rows of {rows.name}." if rows else "."))
 
 
@@ -44,7 +53,7 @@ def observe(
     from surehand import Surehand, SurehandError
     from surehand.cli.display import print_json
 
-    with Surehand(**{"headless": False} if headed else {}) as hand, hand.session(profile=profile) as session:
+    with Surehand(**o.window(headed)) as hand, hand.session(profile=profile) as session:
         opened = session.act({"navigate": "{{ url }}"}, url=url)[-1]
         if not opened.ok:
             raise SurehandError(str(opened))

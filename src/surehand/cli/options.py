@@ -1,7 +1,7 @@
 """Arguments and options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
@@ -12,6 +12,12 @@ Run = Annotated[str, Argument(metavar="RUN", help='A run\'s id, the start of it,
 Rows = Annotated[Path | None, Option(metavar="FILE", help="A spreadsheet; the steps run once per row.")]
 SheetName = Annotated[
     str | None, Option("--sheet", metavar="NAME", help="The workbook's sheet; by default the first.")
+]
+HeaderRow = Annotated[
+    int | None, Option(metavar="N", min=1, help="The line of the column names; by default it is found.")
+]
+Dates = Annotated[
+    Literal["day-first", "month-first"] | None, Option(help="How to read text such as 03/04/2026.")
 ]
 Vars = Annotated[list[str] | None, Option("--var", metavar="K=V", help="Set a variable of the flow.")]
 Results = Annotated[
@@ -24,6 +30,11 @@ Wait = Annotated[
     float,
     Option(metavar="SECONDS", help='With no terminal, keep the page open this long for "surehand approve".'),
 ]
+
+
+def window(headed: bool) -> dict[str, Any]:
+    """The settings that `--headed` overrides."""
+    return {"headless": False} if headed else {}
 
 
 def variables(pairs: list[str] | None) -> dict[str, str]:

@@ -49,7 +49,7 @@ class Keyboard:
     def _read(self, hidden: bool) -> None:
         try:
             # Unbuffered: a thread that waits inside the buffered stream would hold its lock at exit.
-            raw = getpass("").encode() + b"\n" if hidden else sys.stdin.buffer.raw.readline()  # type: ignore[attr-defined]
+            raw = getpass("").encode() + b"\n" if hidden else sys.stdin.buffer.raw.readline()  # type: ignore[union-attr]
         except (EOFError, OSError):
             raw = b""
         self._lines.put(raw.decode(errors="replace").rstrip("\r\n") if raw else None)

@@ -9,6 +9,7 @@ from rich import progress as bars
 
 from surehand.api.client import AsyncSurehand
 from surehand.cli import display, prompt
+from surehand.cli.options import window
 from surehand.core.question import Answer, Question
 from surehand.reports.summary import Note, Progress, RunResult
 
@@ -31,7 +32,7 @@ class Terminal:
             refresh_per_second=4,
             disable=not self._console.is_terminal,
         )
-        settings |= {"headless": False} if headed else {}
+        settings |= window(headed)
         approver = self._ask if prompt.has_terminal() else None
         self._hand = AsyncSurehand(approver=approver, wait=wait, on_progress=self._show, **settings)
 

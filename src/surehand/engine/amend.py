@@ -45,7 +45,7 @@ def correct(journal: Journal, writer: RunWriter, flow: Flow, corrected: Iterable
     run_id = writer.run.id
     fresh = {row.line: row for row in corrected}
     stored = list(journal.rows(run_id))
-    again = f'Rows were added, removed or moved. Use "surehand run {flow.path.name} --rows FILE" instead: it skips what is done.'
+    again = f'Use "surehand run {flow.path.name} --rows FILE" instead: it skips what is done.'
     if fresh.keys() != {row.line for row in stored}:
         raise UsageError("The corrected sheet has other lines than the run.", fix=again)
     changes = []

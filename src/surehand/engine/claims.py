@@ -46,7 +46,8 @@ async def held_by_another(
     if other.status is RunStatus.RUNNING:
         return Ending(RowStatus.SKIPPED, f"Being entered by {named}.")
     status = RowStatus.FAILED if theirs.status is RowStatus.FAILED else RowStatus.IN_DOUBT
-    fix = f'Resume that run, or look and tell it: "surehand settle {other.id} {theirs.line} done" or "not-done".'
+    command = f"surehand settle {other.id} {theirs.line}"
+    fix = f'Resume that run, or look and tell it: "{command} done" or "not-done".'
     return Ending(
         status, f"Not sent, because {named} has sent it, or a part of it. {fix}", theirs.code or Code.CRASHED
     )

@@ -30,7 +30,7 @@ def _may_send(step: Step) -> bool:
 
 
 class Replay:
-    """Passes over the steps up to the last one sent, then over harmless ones up to a step that opens a place."""
+    """Passes over the steps up to the last one sent, then over harmless ones up to one that opens a place."""
 
     def __init__(self, last_sent: str) -> None:
         self._last = last_sent

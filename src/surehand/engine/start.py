@@ -23,11 +23,13 @@ _UP_TO_THE_PATH = re.compile(r"\w+://[^/?#]+[/?#]")
 def starting_names(flow: Flow | None, plan: Plan, secrets: Mapping[str, Secret]) -> dict[str, Any]:
     """The names that every template of a run has. Given variables are data, and are never rendered."""
     names = {"now": plan.now, "today": plan.now.date(), "secret": secrets, **plan.vars}
-    for name, default in flow.vars.items() if flow else ():
+    if flow is None:
+        return names
+    for name, default in flow.vars.items():
         try:
             names[name] = plan.vars[name] if name in plan.vars else render(default, names)
         except Failure as failure:
-            raise UsageError(failure.message, fix=failure.fix, where=flow and flow.where("vars")) from None
+            raise UsageError(failure.message, fix=failure.fix, where=flow.where("vars")) from None
     return names
 
 
@@ -50,7 +52,7 @@ def named_reaches(step: Step, names: Mapping[str, Any]) -> list[Reach]:
                 return []
             if step.action.verb == "request":
                 return [Reach("url", text)]
-            action = step.action.model_construct(**{main: text})
+            action = step.action.model_construct(None, **{main: text})
             action.in_folder(step.folder)
             return list(action.reaches())
     return []

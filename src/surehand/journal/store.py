@@ -144,7 +144,7 @@ class Journal:
             select(t.rows.c.status, func.count()).where(t.rows.c.run_id == run_id).group_by(t.rows.c.status)
         )
         with self._database.reading() as db:
-            found = {status: count for status, count in db.execute(query)}
+            found = dict(db.execute(query).tuples().all())
         return {status: found.get(status, 0) for status in RowStatus}
 
     def intents(self, run_id: str, line: int) -> list[IntentRecord]:

@@ -81,7 +81,7 @@ class RunWriter:
         self.run = replace(self.run, status=RunStatus.INTERRUPTED)
 
     def event(self, line: int | None, kind: str, data: dict[str, Any]) -> None:
-        """Notes an event. It reaches the disk with the next write, so a step that sends nothing costs no sync."""
+        """Notes an event. It goes to disk with the next write: a step that sends nothing costs no sync."""
         self._unwritten.append(Event(self.run.id, line, kind, data))
         if len(self._unwritten) >= _MOST_UNWRITTEN:
             self.flush()

@@ -1,0 +1,111 @@
+"""What every test gets: a private home, no stray settings, and the real command line."""
+
+import json
+import os
+import subprocess
+import sys
+from contextlib import suppress
+from dataclasses import dataclass
+
+import psutil
+import pytest
+
+_SETTINGS = (
+    "SUREHAND_",
+    "ALLOWED_DOMAINS",
+    "ALLOWED_APPS",
+    "ALLOW_STATE_CHANGING_ACTIONS",
+    "PLAYWRIGHT_HEADLESS",
+)
+# Where the browser is belongs to the machine, not to a test.
+_KEPT = ("SUREHAND_BROWSER",)
+
+
+def _isolate(patch, home):
+    for name in list(os.environ):
+        if name.upper().startswith(_SETTINGS) and name not in _KEPT:
+            patch.delenv(name)
+    patch.setenv("SUREHAND_HOME", str(home))
+    patch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
+    patch.delenv("FORCE_COLOR", raising=False)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _shared_fixtures_are_isolated_too(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        _isolate(patch, tmp_path_factory.mktemp("shared-home"))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, tmp_path_factory, monkeypatch):
+    """This test's SUREHAND_HOME. The test runs in `tmp_path`, away from any `.env` or `surehand.toml`."""
+    path = tmp_path_factory.mktemp("home")
+    _isolate(monkeypatch, path)
+    monkeypatch.chdir(tmp_path)
+    return path
+
+
+@dataclass
+class Finished:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+    @property
+    def text(self):
+        return self.out + self.err
+
+
+class Command:
+    """The `surehand` command, in a process of its own."""
+
+    line = (sys.executable, "-m", "surehand")
+
+    def __init__(self):
+        self._started = []
+
+    def __call__(self, *arguments, env=None, input="", cwd=None):
+        """Runs it to its end, with no terminal."""
+        return self.finish(self.start(*arguments, env=env, cwd=cwd), input)
+
+    def start(self, *arguments, env=None, **options):
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        process = subprocess.Popen(
+            [*self.line, *map(str, arguments)],
+            env=os.environ | {"SUREHAND_DEBUG": "1"} | (env or {}),
+            encoding="utf-8",
+            **pipes | options,
+        )
+        self._started.append(process)
+        return process
+
+    def finish(self, process, input=""):
+        out, err = process.communicate(input, timeout=240)
+        return Finished(process.returncode, out or "", err or "")
+
+    def kill(self, process):
+        """`kill -9` of the process and all that it started, as in a power cut."""
+        with suppress(psutil.NoSuchProcess):
+            parent = psutil.Process(process.pid)
+            for one in [parent, *parent.children(recursive=True)]:
+                with suppress(psutil.NoSuchProcess):
+                    one.kill()
+        process.communicate()
+
+    def close(self):
+        for process in self._started:
+            if process.poll() is None:
+                self.kill(process)
+
+
+@pytest.fixture
+def cli(home):
+    """`cli("run", "flow.yaml")` gives `.code`, `.out`, `.err` and `.json`; `cli.start(...)` a process."""
+    command = Command()
+    yield command
+    command.close()
