@@ -10,6 +10,8 @@ from dataclasses import dataclass
 import psutil
 import pytest
 
+from tests.apps.django_admin import PASSWORD, DjangoAdmin
+
 _SETTINGS = (
     "SUREHAND_",
     "ALLOWED_DOMAINS",
@@ -109,3 +111,17 @@ def cli(home):
     command = Command()
     yield command
     command.close()
+
+
+@pytest.fixture(scope="session")
+def _django_server(tmp_path_factory):
+    with DjangoAdmin(tmp_path_factory.mktemp("django")) as server:
+        yield server
+
+
+@pytest.fixture
+def django(_django_server, home, monkeypatch):
+    """A Django admin with no records. Its password is `{{ secret.CRM }}`."""
+    _django_server.reset()
+    monkeypatch.setenv("SUREHAND_SECRET_CRM", PASSWORD)
+    return _django_server

@@ -1,0 +1,1 @@
+"""Customers and orders, in a stock Django admin."""
