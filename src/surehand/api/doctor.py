@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import dataclass
 from importlib.metadata import version
 
-from surehand.core.errors import SurehandError
+from surehand.core.errors import SurehandError, UsageError, listed
 from surehand.core.settings import Settings
 from surehand.journal.store import Journal
 
@@ -57,9 +57,12 @@ _CHECKS: dict[str, Callable[[Settings], Awaitable[str]]] = {
 }
 
 
-async def examine(settings: Settings) -> AsyncIterator[Finding]:
-    for name, check in _CHECKS.items():
+async def examine(settings: Settings, only: str | None = None) -> AsyncIterator[Finding]:
+    names = [name for name in _CHECKS if only is None or name.lower() == only.lower()]
+    if not names:
+        raise UsageError(f'There is no check "{only}".', fix=f"There are {listed(_CHECKS, 20)}.")
+    for name in names:
         try:
-            yield Finding(name, True, await check(settings))
+            yield Finding(name, True, await _CHECKS[name](settings))
         except SurehandError as error:
             yield Finding(name, False, str(error))

@@ -86,19 +86,28 @@ def login(
 
 
 @commands.command()
-def doctor() -> None:
+def doctor(
+    only: Annotated[
+        str | None, Argument(metavar="[CHECK]", help='Only this check, such as "browser".')
+    ] = None,
+    json: o.Json = False,
+) -> None:
     """Check the browser, the journal and the settings."""
     import asyncio
 
     from surehand.api.doctor import examine
+    from surehand.cli.display import print_json
     from surehand.core.settings import load_settings
 
     async def report() -> bool:
-        healthy = True
-        async for finding in examine(load_settings()):
-            print(f"{'ok' if finding.ok else 'FAIL':5}{finding.name:10}{finding.message}")
-            healthy &= finding.ok
-        return healthy
+        findings = []
+        async for finding in examine(load_settings(), only):
+            findings.append(finding)
+            if not json:
+                print(f"{'ok' if finding.ok else 'FAIL':5}{finding.name:10}{finding.message}", flush=True)
+        if json:
+            print_json([vars(finding) for finding in findings])
+        return all(finding.ok for finding in findings)
 
     raise Exit(0 if asyncio.run(report()) else 1)
 
