@@ -11,6 +11,7 @@ import psutil
 import pytest
 
 from tests.apps.django_admin import PASSWORD, DjangoAdmin
+from tests.apps.till import Till
 
 _SETTINGS = (
     "SUREHAND_",
@@ -113,6 +114,12 @@ def cli(home):
     command.close()
 
 
+@pytest.fixture
+def till(tmp_path):
+    """An application that flows reach with `call`, for tests that need no browser."""
+    return Till(tmp_path)
+
+
 @pytest.fixture(scope="session")
 def _django_server(tmp_path_factory):
     with DjangoAdmin(tmp_path_factory.mktemp("django")) as server:
@@ -125,3 +132,12 @@ def django(_django_server, home, monkeypatch):
     _django_server.reset()
     monkeypatch.setenv("SUREHAND_SECRET_CRM", PASSWORD)
     return _django_server
+
+
+@pytest.fixture
+def hand(home):
+    """The sync API, with nobody to ask."""
+    from surehand import Surehand
+
+    with Surehand() as opened:
+        yield opened

@@ -3,22 +3,20 @@
 import getpass
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from surehand.core.errors import Code, Failure, UsageError
-from surehand.core.outcome import RowStatus, RunStatus
+from surehand.core.errors import Failure, UsageError
+from surehand.core.outcome import RunStatus
 from surehand.core.question import Answer, Question
 from surehand.core.settings import Settings
 from surehand.engine import amend
-from surehand.engine.run import status_from
 from surehand.journal.records import Problem
 from surehand.journal.store import Journal, RunIsBusy
 from surehand.journal.writer import RunWriter
 from surehand.reports.results import write_results
-from surehand.reports.summary import RunResult, summarise
+from surehand.reports.summary import RESULTS_UNWRITTEN, RunResult, summarise
 
 
 def person() -> str:
@@ -61,12 +59,8 @@ class History:
         asked = self._answer(run, Answer(False, by=person()), row)
         # A run that is still waiting takes the answer itself.
         with suppress(RunIsBusy), self._journal.take(asked[0].run_id, patience=0) as writer:
-            for question in (one for one in asked if one.row >= 0):
-                self._journal.approvals.spend(question)
-                message = f"{person()} said no to {question.control}."
-                stored = self._journal.row(question.run_id, question.row)
-                writer.finish(replace(stored, status=RowStatus.FAILED, code=Code.DENIED, message=message))
-            writer.set_status(status_from(self._journal.counts(writer.run.id)))
+            for question in asked:
+                amend.refuse(self._journal, writer, question, by=person())
             self._write_results(writer)
         return asked
 
@@ -92,8 +86,9 @@ class History:
         if record.status is RunStatus.DONE:
             raise UsageError(f"Run {record.id} is done already.")
         try:
-            with self._journal.take(record.id, patience=0) as writer:
+            with self._journal.take(record.id, patience=0.25) as writer:
                 writer.set_status(RunStatus.CANCELLED)
+                self._write_results(writer)
         except RunIsBusy:
             self._journal.request_stop(record.id, RunStatus.CANCELLED)
         return self.show(record.id)
@@ -118,7 +113,9 @@ class History:
         resume = f"surehand resume {writer.run.id}"
         fix = f'Nothing is lost: "{resume}" goes on and writes it, or add "--results other{name}".'
         status = RunStatus.PAUSED if writer.run.status is RunStatus.DONE else writer.run.status
-        writer.set_status(status, Problem(Code.FILE, f"The results file {failure} {fix}"))
+        earlier = writer.run.problem
+        also = f" {earlier.message}" if earlier and earlier.code != RESULTS_UNWRITTEN else ""
+        writer.set_status(status, Problem(RESULTS_UNWRITTEN, f"The results file {failure} {fix}{also}"))
 
     def _close_journal(self) -> None:
         if journal := self.__dict__.pop("_journal", None):

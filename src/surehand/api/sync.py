@@ -1,21 +1,24 @@
 """The sync API: the async one, on an event loop of its own."""
 
 import asyncio
+import concurrent.futures
 import threading
 from collections.abc import Callable, Coroutine, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+from typing import Any, Concatenate, Literal, ParamSpec, Self, TypeVar
 
 from surehand.api.client import AsyncSurehand
 from surehand.api.history import History
 from surehand.core.outcome import Outcome
 from surehand.core.question import Answer, Question
 from surehand.core.snapshot import Snapshot
+from surehand.drivers.python import in_thread
 from surehand.engine.session import Session
 from surehand.reports.summary import Progress
 
 P = ParamSpec("P")
 T = TypeVar("T")
+_NAP = 0.25
 
 
 class _Loop:
@@ -24,12 +27,21 @@ class _Loop:
     def __init__(self, stop: Callable[[], bool]) -> None:
         self._stop = stop
         self._loop = asyncio.new_event_loop()
-        self._thread = threading.Thread(target=self._loop.run_forever, name="surehand", daemon=True)
+        self._closing = asyncio.Event()
+        self._thread = threading.Thread(target=self._serve, name="surehand", daemon=True)
         self._thread.start()
+
+    def _serve(self) -> None:
+        # On closing, the runner cancels what is left and lets it clean up, browser and lock included.
+        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+            runner.run(self._closing.wait())
 
     def wait_for(self, work: Coroutine[Any, Any, T]) -> T:
         future = asyncio.run_coroutine_threadsafe(work, self._loop)
         try:
+            # In short waits, as Windows delivers no Ctrl-C during one.
+            while not concurrent.futures.wait([future], _NAP).done:
+                pass
             return future.result()
         except KeyboardInterrupt:
             # Ctrl-C must not leave a row half sent: wait for the safe point, then pass it on.
@@ -38,9 +50,8 @@ class _Loop:
             raise
 
     def close(self) -> None:
-        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._loop.call_soon_threadsafe(self._closing.set)
         self._thread.join()
-        self._loop.close()
 
 
 def _blocking(
@@ -92,7 +103,7 @@ class Surehand(History):
         secrets: Mapping[str, str] | None = None,
         **settings: Any,
     ) -> None:
-        ask = (lambda question: asyncio.to_thread(approver, question)) if approver else None
+        ask = (lambda question: in_thread(lambda: approver(question))) if approver else None
         self._async = AsyncSurehand(
             approver=ask, wait=wait, on_progress=on_progress, secrets=secrets, **settings
         )
@@ -112,9 +123,11 @@ class Surehand(History):
     stop = _direct(AsyncSurehand.stop)
 
     @contextmanager
-    def session(self, *, yes: bool = False, profile: str | None = None) -> Iterator[SyncSession]:
+    def session(
+        self, *, yes: bool = False, profile: str | None = None, author: Literal["person", "model"] = "person"
+    ) -> Iterator[SyncSession]:
         """Opens a live session."""
-        opening = self._async.session(yes=yes, profile=profile)
+        opening = self._async.session(yes=yes, profile=profile, author=author)
         with self._looping() as loop:
             session = loop.wait_for(opening.__aenter__())
             try:

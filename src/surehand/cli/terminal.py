@@ -2,7 +2,9 @@
 
 import asyncio
 import signal
+import sys
 from collections.abc import Awaitable, Callable
+from contextlib import redirect_stdout
 from typing import Any
 
 from rich import progress as bars
@@ -21,6 +23,7 @@ class Terminal:
         self._keyboard = prompt.Keyboard()
         self._told: list[Note] = []
         self._interrupted = False
+        self._run_id = ""
         self._bar = bars.Progress(
             bars.BarColumn(),
             bars.MofNCompleteColumn(),
@@ -43,7 +46,13 @@ class Terminal:
 
         before = {one: signal.signal(one, self._interrupt) for one in (signal.SIGINT, signal.SIGTERM)}
         try:
-            result = asyncio.run(work())
+            # What a flow's own Python prints must not get into the JSON.
+            with redirect_stdout(sys.stderr if self._json else sys.stdout):
+                result = asyncio.run(work())
+        except KeyboardInterrupt:
+            if self._run_id:
+                self._console.print(f"Stopped. To go on: surehand resume {self._run_id}")
+            raise
         finally:
             for one, handler in before.items():
                 signal.signal(one, handler)
@@ -69,6 +78,7 @@ class Terminal:
     def _show(self, progress: Progress) -> None:
         note = progress.note
         if note is None:
+            self._run_id = progress.run_id
             self._console.print(f"Run {progress.run_id}", style="dim")
             self._bar.add_task(
                 "", total=progress.total, completed=progress.total - progress.counts["pending"]

@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from surehand.core.errors import UsageError
+from surehand.core.errors import Code, UsageError
 from surehand.core.outcome import Fate, RowStatus, RunStatus
+from surehand.core.question import Question
 from surehand.core.step import Flow
 from surehand.engine.keys import content_of
 from surehand.engine.run import status_from
-from surehand.journal.records import RowRecord
+from surehand.journal.records import Problem, RowRecord
 from surehand.journal.store import Journal
 from surehand.journal.writer import RunWriter
 
@@ -17,13 +18,17 @@ def settle(journal: Journal, run_id: str, line: int, *, done: bool, by: str) -> 
     """Records what a person found: the whole row is in the application, or none of it is."""
     with journal.take(run_id) as writer:
         row = journal.row(run_id, line)
-        if row.status not in (RowStatus.IN_DOUBT, RowStatus.FAILED, RowStatus.UNVERIFIED):
-            raise UsageError(f"Row {line} is {row.status.replace('_', ' ')}, so there is nothing to settle.")
         sent = journal.intents(run_id, line)
+        # A row that stopped between two commits holds its key too, even in a run that was then cancelled.
+        half_sent = bool(sent) and row.status in (RowStatus.PENDING, RowStatus.AWAITING_HUMAN)
+        if row.status not in (RowStatus.IN_DOUBT, RowStatus.FAILED, RowStatus.UNVERIFIED) and not half_sent:
+            state = row.status.replace("_", " ")
+            raise UsageError(f"Row {line} of run {run_id} is {state}, so there is nothing to settle.")
         claim = row.claim(writer.run.flow)
         holder = journal.holder(claim) if claim else None
         if not sent and holder and holder != (run_id, line) and not writer.run.plan.again:
-            settle(journal, *holder, done=done, by=by)
+            if not (done and journal.row(*holder).status is RowStatus.DONE):
+                settle(journal, *holder, done=done, by=by)
         elif done and not sent:
             # Entered by hand: the key is claimed all the same, so that no later run sends it.
             writer.claim(row)
@@ -33,6 +38,21 @@ def settle(journal: Journal, run_id: str, line: int, *, done: bool, by: str) -> 
         writer.finish(replace(row, status=status, code=None, message=message))
         if writer.run.status is not RunStatus.CANCELLED:
             writer.set_status(status_from(journal.counts(run_id)))
+
+
+def refuse(journal: Journal, writer: RunWriter, question: Question, *, by: str) -> None:
+    """Applies a person's no to a stored run. It fails the row or, for a question of `setup`, the run."""
+    run_id, message = writer.run.id, f"{by} said no to {question.control}."
+    journal.approvals.spend(run_id, question.row)
+    if question.row < 0:
+        writer.requeue(list(journal.rows(run_id, [RowStatus.AWAITING_HUMAN])))
+        return writer.set_status(RunStatus.FAILED, Problem(Code.DENIED, f"Setup failed. {message}"))
+    row, sent = journal.row(run_id, question.row), journal.intents(run_id, question.row)
+    message += f" Already sent: {sent[-1].label}." if sent else " Nothing was saved."
+    unsettled = any(one.fate is Fate.OPEN for one in sent)
+    status = RowStatus.IN_DOUBT if unsettled else RowStatus.FAILED
+    writer.finish(replace(row, status=status, code=Code.DENIED, message=message))
+    return writer.set_status(status_from(journal.counts(run_id)))
 
 
 def retry_failed(journal: Journal, writer: RunWriter) -> None:

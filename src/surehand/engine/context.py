@@ -1,8 +1,9 @@
 """What all the rows of a run share."""
 
 import asyncio
+import time
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,8 @@ from surehand.journal.records import Plan, Problem
 from surehand.journal.store import Journal
 from surehand.journal.writer import RunWriter
 from surehand.policy.rules import Rules
+
+_NAP = 0.25
 
 
 class Habits:
@@ -66,7 +69,16 @@ class RunContext:
     def stop(self, status: RunStatus, problem: Problem | None = None) -> None:
         """Starts no more rows. The first reason stands."""
         if self.stopping is None:
-            self.stopping, self.problem = status, problem
+            self.stopping = status
+            self.problem = problem and replace(problem, message=self.redactor.text(problem.message))
+
+    async def pause(self, seconds: float) -> None:
+        """Sleeps, but not through a request to stop."""
+        until = time.monotonic() + seconds
+        while (left := until - time.monotonic()) > 0 and not self.should_stop():
+            await asyncio.sleep(min(left, _NAP))
+            if left > _NAP:
+                self.writer.look_for_request()
 
     def should_stop(self) -> bool:
         if self.writer.stop_request:

@@ -35,8 +35,9 @@ async def approval(
             if answer is None:
                 question = replace(question, picture=await picture())
                 answer = await _ask(run, question, breadth)
-    if not answer.approved or question.input:
-        approvals.spend(question)
+    # What a person did on a live page is gone with that page, so the next visit to the step asks anew.
+    if not answer.approved or (question.kind == "human" and waited):
+        approvals.spend(run.id, question.row, question.step)
     if not answer.approved:
         raise Failure(Code.DENIED, f"{answer.by or 'A person'} said no to {question.control}.")
     return answer, waited

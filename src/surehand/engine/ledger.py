@@ -23,6 +23,8 @@ class Ledger:
         self.names: dict[str, Any] = {
             name: run.secrets.get(value.name) if isinstance(value, SecretName) else value
             for name, value in (row.names if self.sent else {}).items()
+            # A secret that a person typed in is gone, and must not come back as a blank.
+            if value != SecretName("")
         }
         # The row's input steps so far, which share the blame for a write that comes late.
         self.inputs: list[str] = []

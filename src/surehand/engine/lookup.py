@@ -1,20 +1,26 @@
 """Running `verify:` steps, and telling "not there" from "could not look"."""
 
+import asyncio
 import time
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 from surehand.core.actions import Effect
+from surehand.core.actions.control import Call, ForEach
 from surehand.core.errors import Code, Failure
-from surehand.core.outcome import Outcome
-from surehand.core.step import Flow, Step
+from surehand.core.outcome import Outcome, Verdict
+from surehand.core.step import Flow, Step, every_step
 from surehand.engine.context import RunContext
+from surehand.engine.data_checks import is_data_check
 from surehand.engine.ledger import Ledger
 from surehand.engine.signals import StepFailed
 from surehand.engine.station import Station
+from surehand.engine.task import Task
 from surehand.flows.templates import is_template
 
 _NOT_THERE = (Code.TIMEOUT, Code.NOT_FOUND)
+_GAVE_FALSE = "gave False."
 _FIRST_WAIT = 0.5
 
 
@@ -27,23 +33,39 @@ class Lookup:
 
 def _record_checks(flow: Flow) -> list[Step]:
     """The steps that look for this row's record. Any other step that fails is a lookup that did not work."""
-    looking = [
+    looking = [step for step in every_step(flow.verify) if _can_miss(step, flow) or "expect" in step.options]
+    particular = [
         step
-        for step in flow.verify
-        if step.action.effect in (Effect.READ, Effect.TRIGGER) or "expect" in step.options
+        for step in looking
+        if is_template(str([step.params if _can_miss(step, flow) else {}, step.options.get("expect")]))
     ]
-    particular = [step for step in looking if is_template(str(_sought(step)))]
     return particular or looking[-1:]
 
 
-def _sought(step: Step) -> object:
-    own = step.params if step.action.effect in (Effect.READ, Effect.TRIGGER) else {}
-    return [own, step.options.get("expect")]
+def _can_miss(step: Step, flow: Flow) -> bool:
+    """Whether the step itself fails where a record is not there. Reading a whole table or file does not."""
+    if step.action is Call:
+        return not step.saves_as or step is flow.verify[-1]
+    return step.action.verb in ("expect", "read") or step.action.effect is Effect.TRIGGER
+
+
+async def _judge_answer(flow: Flow, task: Task, outcome: Outcome) -> None:
+    """A function says "not there" with False. Where it has the last word, no answer is no proof."""
+    if task.step.action is not Call or not outcome.ok or not _can_miss(task.step, flow):
+        return
+    if outcome.value is False:
+        raise Failure(Code.NOT_FOUND, f"{task.label} {_GAVE_FALSE}")
+    if task.step is flow.verify[-1] and not outcome.value:
+        raise Failure(Code.BAD_VALUE, f"{task.label} gave nothing.", fix="Have it give True or False.")
 
 
 async def look_up(run: RunContext, flow: Flow, station: Station, ledger: Ledger) -> Lookup:
     """Repeats the lookup until the deadline, as a record may take a moment to show."""
     checks = _record_checks(flow)
+    if not checks:
+        message, fix = "None of its steps looks for the record.", 'End it with an "expect".'
+        return Lookup("unknown", Outcome(Verdict.UNVERIFIED, message, fix=fix, where=flow.where("verify")))
+    judge = partial(_judge_answer, flow)
     timeouts = [step.options.get("timeout") for step in checks]
     seconds = max(
         (float(one) for one in timeouts if one and not is_template(one)), default=run.settings.timeout
@@ -53,7 +75,7 @@ async def look_up(run: RunContext, flow: Flow, station: Station, ledger: Ledger)
         await station.prepare()
         started = time.monotonic()
         try:
-            await station.walk(ledger, caps={step.path: wait for step in checks}).steps(flow.verify)
+            await station.walk(ledger, judge, caps={step.path: wait for step in checks}).steps(flow.verify)
             return Lookup("found")
         except StepFailed as failed:
             step, outcome = failed.step, failed.outcome
@@ -64,14 +86,30 @@ async def look_up(run: RunContext, flow: Flow, station: Station, ledger: Ledger)
             recoveries -= 1
             give_up = time.monotonic() + seconds
             await station.recover(crashed=crashed)
-        elif step not in checks or outcome.code not in _NOT_THERE:
+        elif step not in checks or not _misses(step, outcome):
             return Lookup("unknown", outcome)
         elif started < give_up - _FIRST_WAIT:
+            # A check that answers at once must not flood the application.
+            await asyncio.sleep(min(started + wait, give_up) - time.monotonic())
             wait = max(_FIRST_WAIT, min(wait * 2, give_up - time.monotonic()))
         elif not await _answered(station):
             return Lookup("unknown", outcome)
         else:
-            return Lookup("absent" if step is checks[0] else "different", outcome)
+            # A check in a loop may have passed for an earlier item, so it cannot show that nothing is there.
+            absent = step is checks[0] and not _in_loop(step, flow)
+            return Lookup("absent" if absent else "different", outcome)
+
+
+def _in_loop(step: Step, flow: Flow) -> bool:
+    loops = [one for one in every_step(flow.verify) if one.action is ForEach]
+    return any(step.path.startswith(f"{loop.path}/") for loop in loops)
+
+
+def _misses(step: Step, outcome: Outcome) -> bool:
+    if step.action is Call:
+        # Not the timeout of a function, nor a file or function that is missing.
+        return outcome.message.endswith(_GAVE_FALSE)
+    return outcome.code in ((Code.MISMATCH,) if is_data_check(step) else _NOT_THERE)
 
 
 async def _answered(station: Station) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 
 from surehand.core.actions import ANY_SCREEN, Effect, catalogue
 from surehand.core.step import Step, every_step
+from surehand.engine.data_checks import is_data_check
 from surehand.engine.signals import CannotGoOn
 from surehand.engine.task import without_iterations
 from surehand.policy.commits import sounds_like_commit
@@ -16,6 +17,8 @@ def _step_of(position: str) -> str:
 
 
 def _needs_screen(step: Step) -> bool:
+    if is_data_check(step):
+        return False
     openers = {action.driver for action in catalogue().values() if action.effect is Effect.OPEN}
     return step.action.effect is not Effect.CONTROL and step.action.driver in {ANY_SCREEN, *openers}
 

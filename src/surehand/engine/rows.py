@@ -75,7 +75,8 @@ class RowJob:
             for name in saved
             if known.get(name) is not None and not isinstance(known[name], Secret)
         }
-        message = self._run.redactor.text(ending.message)
+        # A page's text can hold half an emoji, which no database takes.
+        message = self._run.redactor.text(ending.message).encode(errors="replace").decode()
         row = replace(
             ledger.row, status=ending.status, code=ending.code, message=message, names=names, outputs=outputs
         )
@@ -182,8 +183,15 @@ class RowJob:
         ledger = self._ledger
         doubts = ledger.with_fate(Fate.OPEN, Fate.MISSING)
         positions = [one.position for one in doubts]
-        story = str(trouble) if trouble else f"The run stopped while {doubts[-1].label} was under way."
-        code = trouble.code if trouble and trouble.code else Code.CRASHED
+        code = (trouble.code if trouble else ledger.row.code) or Code.CRASHED
+        if trouble:
+            story = str(trouble)
+        elif code == Code.CRASHED:
+            story = f"The run stopped while {doubts[-1].label} was under way."
+        elif self._flow.verify or ledger.row.status is not RowStatus.IN_DOUBT:
+            story = f"It was not known whether {doubts[-1].label} took effect."
+        else:
+            return Ending(RowStatus.IN_DOUBT, ledger.row.message, code)
         if not self._flow.verify:
             return self._doubt(story, code)
         lookup = await self._look_up()

@@ -49,45 +49,52 @@ class Runner:
         run = self._run
         run.writer.set_status(RunStatus.RUNNING)
         queue, shared = run.journal.rows(run.id, OPEN_ROWS), SharedSignIn()
-        # A held request cannot be traced to one page of several, so a run that holds writes has one page.
-        pages = 1 if run.plan.dry_run or run.plan.author == "model" else run.plan.parallel
-        workers = [
-            asyncio.create_task(self._worker(queue, Station(run, self._flow, shared))) for _ in range(pages)
-        ]
+        stations = [Station(run, self._flow, shared) for _ in range(self._pages())]
+        workers = [asyncio.create_task(self._worker(queue, station)) for station in stations]
         try:
             await asyncio.gather(*workers)
         finally:
             for worker in workers:
                 worker.cancel()
             await asyncio.gather(*workers, return_exceptions=True)
-        run.writer.set_status(status_from(run.journal.counts(run.id), run.stopping), run.problem)
+            # Only now: a page that has run out of rows may hold the sign-in that the others share.
+            for station in stations:
+                await station.hand.surfaces.close()
+        status = status_from(run.journal.counts(run.id), run.stopping)
+        run.writer.set_status(status, None if status is RunStatus.DONE else run.problem)
+
+    def _pages(self) -> int:
+        plan = self._run.plan
+        # A held request cannot be traced to one page of several, so a run that holds writes has one page.
+        if plan.dry_run or plan.author == "model":
+            return 1
+        if plan.parallel > 1 and any(step.action.driver == "desktop" for step in self._flow.all_steps()):
+            self._run.notify("A desktop has one keyboard, so the rows go one at a time.")
+            return 1
+        return plan.parallel
 
     async def _worker(self, queue: Iterator[RowRecord], station: Station) -> None:
-        try:
-            while not self._run.should_stop() and (row := next(queue, None)):
-                job = RowJob(self._run, self._flow, station, Ledger(self._run, row))
-                ended = await job.do(self._pace)
-                if job.tried:
-                    self._count(ended)
-                self._on_row(row, ended)
-                # Skipping thousands of rows awaits nothing, and Ctrl-C and other tasks need their turn.
-                await asyncio.sleep(0)
-        finally:
-            await station.hand.surfaces.close()
+        while not self._run.should_stop() and (row := next(queue, None)):
+            job = RowJob(self._run, self._flow, station, Ledger(self._run, row))
+            ended = await job.do(self._pace)
+            if job.tried:
+                self._count(ended)
+            self._on_row(row, ended)
+            # Skipping thousands of rows awaits nothing, and Ctrl-C and other tasks need their turn.
+            await asyncio.sleep(0)
 
     async def _pace(self) -> None:
         """Keeps to the rate limit, in rows a minute over all pages."""
         if self._run.plan.rate:
             start = max(self._next_start, time.monotonic())
             self._next_start = start + 60 / self._run.plan.rate
-            while (left := start - time.monotonic()) > 0 and not self._run.should_stop():
-                await asyncio.sleep(min(left, 0.25))
+            await self._run.pause(start - time.monotonic())
 
     def _count(self, ended: RowRecord) -> None:
         if ended.status in (RowStatus.DONE, RowStatus.UNVERIFIED):
             self._failures = 0
         elif ended.status in (RowStatus.FAILED, RowStatus.IN_DOUBT):
             self._failures += 1
-        if self._failures >= FAILURES_TO_PAUSE:
-            message = f"{FAILURES_TO_PAUSE} rows in a row failed, so the run paused."
+        if self._failures >= FAILURES_TO_PAUSE and self._run.journal.counts(self._run.id)[RowStatus.PENDING]:
+            message = f"{FAILURES_TO_PAUSE} rows failed one after another, so the run paused."
             self._run.stop(RunStatus.PAUSED, Problem(ended.code or Code.APP_ERROR, message))

@@ -14,7 +14,7 @@ from surehand.engine.ledger import Ledger
 from surehand.engine.path import Hand
 from surehand.engine.signals import Halt, StepFailed
 from surehand.engine.task import Task
-from surehand.engine.walk import Walk
+from surehand.engine.walk import After, Walk
 from surehand.journal.records import RowRecord
 
 # `setup` belongs to no row.
@@ -46,10 +46,15 @@ class Station:
         self._ready = False
         self._sign_in = 0
 
-    def walk(self, ledger: Ledger, **options: Any) -> Walk:
+    def walk(self, ledger: Ledger, also: After | None = None, **options: Any) -> Walk:
+        async def after(task: Task, outcome: Outcome) -> None:
+            await self._after(task, outcome)
+            if also:
+                await also(task, outcome)
+
         row = {"row": ledger.row.row.for_templates()} if ledger.row.line > 0 else {}
         outer = self._run.names | self._shared.names | row
-        return Walk(self._run, self.hand, ledger, outer, self._flow.screens, after=self._after, **options)
+        return Walk(self._run, self.hand, ledger, outer, self._flow.screens, after=after, **options)
 
     @property
     def setup_names(self) -> dict[str, Any]:
@@ -70,11 +75,14 @@ class Station:
                         self._shared.made_by, self._shared.names = self, ledger.names
                         self._sign_in = self._shared.number = self._shared.number + 1
             await surfaces.hold_writes(self._run.plan.dry_run or self._run.rules.author == "model")
+            self._ready = True
         except StepFailed as failed:
-            raise SetupFailed(failed.outcome) from None
+            trouble = failed.outcome
         except Failure as failure:
-            raise SetupFailed(Outcome.of(failure)) from None
-        self._ready = True
+            trouble = Outcome.of(failure)
+        self._run.journal.approvals.spend(self._run.id, _NO_ROW)
+        if not self._ready:
+            raise SetupFailed(trouble)
 
     async def _join(self, ledger: Ledger) -> bool:
         other = self._shared.made_by

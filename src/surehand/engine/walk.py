@@ -19,6 +19,7 @@ from surehand.core.step import Options, Step
 from surehand.core.values import as_flag, as_text
 from surehand.engine.conditions import Lookout, settled
 from surehand.engine.context import RunContext
+from surehand.engine.data_checks import is_data_check
 from surehand.engine.gate import approval
 from surehand.engine.ledger import Ledger
 from surehand.engine.path import Hand
@@ -28,10 +29,11 @@ from surehand.engine.task import SLOW, Task
 from surehand.flows.templates import render
 from surehand.flows.validation import validated
 
-# These concern the whole run, so no step's `on_error` may swallow them.
-_BEYOND_THE_STEP = (Code.CRASHED, Code.SIGNED_OUT)
+# No step's `on_error` may swallow what concerns the whole run, or work around a refusal.
+_BEYOND_THE_STEP = (Code.CRASHED, Code.SIGNED_OUT, Code.DENIED)
 _DEFAULT_RETRIES = 2
 _PLAIN = Options()
+After = Callable[[Task, Outcome], Awaitable[None]]
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ class Walk:
     # Caps the timeouts of these steps, for a lookup that is repeated.
     caps: Mapping[str, float] = field(default_factory=dict)
     # Called with each task that went through the one path, and its outcome.
-    after: Callable[[Task, Outcome], Awaitable[None]] | None = None
+    after: After | None = None
     # A loop's item, or an included flow's variables.
     local: Mapping[str, Any] = field(default_factory=dict)
     iterations: tuple[tuple[str, int], ...] = ()
@@ -58,8 +60,7 @@ class Walk:
 
     async def steps(self, steps: Sequence[Step]) -> None:
         for step in steps:
-            if self.run.should_stop() and not self.ledger.sent:
-                raise Interrupted
+            self._stop_if_safe()
             if not (self.replay and self.replay.passes_over(step, self._position(step))):
                 await self._with_recovery(step)
 
@@ -75,6 +76,14 @@ class Walk:
             await settled(lookout.surface, deadline)
             return (await lookout.sight(validated(Condition, value))).holds
 
+    def _stop_if_safe(self) -> None:
+        if self.run.should_stop() and not self.ledger.sent:
+            raise Interrupted
+
+    async def _pause(self, seconds: float) -> None:
+        await (asyncio.sleep if self.ledger.sent else self.run.pause)(seconds)
+        self._stop_if_safe()
+
     async def _with_recovery(self, step: Step) -> None:
         options, tries = _PLAIN, 0
         while True:
@@ -87,8 +96,8 @@ class Walk:
                 options = self._options(step)
                 return await self._step(step, options)
             except Failure as failure:
-                outcome = Outcome.of(failure)
-                outcome = replace(outcome, message=self.run.redactor.text(outcome.message), where=step.where)
+                message, fix = map(self.run.redactor.text, (failure.message, failure.fix))
+                outcome = Outcome(Verdict.FAILED, message, failure.code, fix, where=step.where)
                 facts = {"verb": step.action.verb, "code": outcome.code, "message": outcome.message}
                 self.ledger.event("step", step=self._position(step), verdict=outcome.verdict, **facts)
                 failed = StepFailed(step, outcome)
@@ -102,12 +111,12 @@ class Walk:
                 if options.retries is not None
                 else _DEFAULT_RETRIES * (options.on_error == "retry")
             )
-            if not unsafe and not partly_sent and tries < retries and failed.outcome.code is not Code.DENIED:
+            if not unsafe and not partly_sent and tries < retries:
                 tries += 1
                 self.ledger.event(
                     "retry", step=self._position(step), attempt=tries, message=failed.outcome.message
                 )
-                await asyncio.sleep(min(0.25 * 2**tries, 5))
+                await self._pause(min(0.25 * 2**tries, 5))
             elif not unsafe and options.on_error == "skip":
                 return self.ledger.passed_over.append(str(replace(failed.outcome, picture="", fix="")))
             elif not unsafe and not partly_sent and "on_error" in step.blocks:
@@ -128,9 +137,10 @@ class Walk:
         if self.replay and self.replay.leads_through(f"{self._position(step)}/on_error"):
             return await self.steps(step.blocks["on_error"])
         # `if` and `set` render their own parameters: one waits for the screen, the other goes in order.
-        action = validated(
-            step.action, step.params if step.action in (If, Set) else render(step.params, self.names)
-        )
+        params = step.params if step.action in (If, Set) else render(step.params, self.names)
+        if is_data_check(step):
+            return self._check(step, params["condition"])
+        action = validated(step.action, params)
         action.in_folder(step.folder)
         if action.effect is Effect.CONTROL:
             if options.hitl:
@@ -157,6 +167,13 @@ class Walk:
             if outcome.verdict is Verdict.UNVERIFIED and task.position in self.ledger.sent:
                 self.ledger.unconfirmed = str(outcome)
         return None
+
+    def _check(self, step: Step, holds: object) -> None:
+        written = step.params["condition"]
+        if not holds:
+            raise Failure(Code.MISMATCH, f"{written} does not hold.")
+        facts = {"step": self._position(step), "where": str(step.where), "message": f"{written} holds"}
+        self.ledger.event("step", verb=step.action.verb, verdict=Verdict.VERIFIED, **facts)
 
     async def _control(self, step: Step, action: Params, options: Options) -> None:
         match action:
@@ -188,7 +205,7 @@ class Walk:
             case SkipRow():
                 raise RowSkipped(action.reason)
             case Wait():
-                await asyncio.sleep(action.ms / 1000)
+                await self._pause(action.ms / 1000)
             case Human():
                 place = self.hand.surfaces.screen.place if self.hand.surfaces.screen else ""
                 text = await self._human(

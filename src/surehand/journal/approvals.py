@@ -79,8 +79,8 @@ class Approvals:
         self._audit.copy_out([event])
         return True
 
-    def spend(self, question: Question) -> None:
-        """Makes an answer count no more: a refusal once it has failed its row, a code once it is typed."""
-        mine = (q.run_id == question.run_id, q.line == question.row, q.position == question.step, ~q.for_all)
+    def spend(self, run_id: str, line: int, step: str | None = None) -> None:
+        """Makes a row's answers, or those to one of its steps, count no more."""
+        mine = [q.run_id == run_id, q.line == line, ~q.for_all] + ([q.position == step] if step else [])
         with self._database.writing() as db:
             db.execute(t.questions.update().where(*mine).values(state="closed"))

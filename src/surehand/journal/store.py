@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 from sqlalchemy import func, select
@@ -92,7 +93,7 @@ class Journal:
             query.limit(1) if name == "last" else query.where(t.runs.c.id.startswith(name, autoescape=True))
         )
         with self._database.reading() as db:
-            found = db.execute(query).all()
+            found = db.execute(query).all() if name else []
         if len(found) > 1:
             raise UsageError(f'"{name}" could be {listed(one.id for one in found)}.')
         if not found:
@@ -130,6 +131,14 @@ class Journal:
             yield from map(row_record, batch)
             after = batch[-1].line
 
+    def endings(self, run_id: str) -> list[tuple[int, RowStatus, str | None, str, dict[str, Any]]]:
+        """Each started row's line, status, code, message and outputs, without the cost of its cells."""
+        c = t.rows.c
+        query = select(c.line, c.status, c.code, c.message, c.outputs).order_by(c.line)
+        with self._database.reading() as db:
+            found = db.execute(query.where(c.run_id == run_id, c.status != RowStatus.PENDING))
+            return [(line, RowStatus(status), *rest) for line, status, *rest in found]  # type: ignore[misc]
+
     def row(self, run_id: str, line: int) -> RowRecord:
         with self._database.reading() as db:
             found = db.execute(select(t.rows).where(t.rows.c.run_id == run_id, t.rows.c.line == line)).first()
@@ -144,7 +153,7 @@ class Journal:
             select(t.rows.c.status, func.count()).where(t.rows.c.run_id == run_id).group_by(t.rows.c.status)
         )
         with self._database.reading() as db:
-            found = dict(db.execute(query).tuples().all())
+            found = {one.status: one[1] for one in db.execute(query)}
         return {status: found.get(status, 0) for status in RowStatus}
 
     def intents(self, run_id: str, line: int) -> list[IntentRecord]:
@@ -165,7 +174,8 @@ class Journal:
     def holder(self, claim: str) -> tuple[str, int] | None:
         """The run and the line of the row that has claimed a key."""
         with self._database.reading() as db:
-            found = db.execute(select(t.claims).where(t.claims.c.claim == claim)).first()
+            query = select(t.claims).where(t.claims.c.claim == claim).order_by(t.claims.c.repeat)
+            found = db.execute(query).first()
         return (found.run_id, found.line) if found else None
 
     def events(self, run_id: str | None = None) -> Iterator[Event]:

@@ -57,6 +57,8 @@ claims = Table(
     metadata,
     # The SHA-256 of the flow's name, the destination and the key.
     Column("claim", String(64), primary_key=True),
+    # Empty, so that two rows cannot both claim a key; or the run's id, where `--again` claims it too.
+    Column("repeat", String(32), primary_key=True),
     Column("run_id", String(32), nullable=False),
     Column("line", Integer, nullable=False),
 )

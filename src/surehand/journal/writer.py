@@ -45,6 +45,7 @@ _RELEASE = t.claims.delete().where(
     ~exists().where(_of_row(t.intents), t.intents.c.fate != Fate.VOID),
 )
 _CLOSE_QUESTIONS = t.questions.update().where(_of_row(t.questions), t.questions.c.state == "open")
+_SPEND_ANSWERS = t.questions.update().where(_of_row(t.questions), ~t.questions.c.for_all)
 
 
 class AlreadyClaimed(Exception):
@@ -66,6 +67,7 @@ class RunWriter:
             db.execute(t.runs.update().where(self._this).values(epoch=self._epoch, request=None))
             if self.run.status is RunStatus.RUNNING:
                 self._mark_cut_off(db)
+                self.event(None, "run", {"flow": self.run.flow, "status": self.run.status})
 
     def _mark_cut_off(self, db: Connection) -> None:
         """The last holder died. Its rows that had sent something are in doubt until they are looked at."""
@@ -94,8 +96,11 @@ class RunWriter:
     def intend(self, row: RowRecord, intent: IntentRecord, names: Mapping[str, Any]) -> None:
         """Claims the row's key and puts the intent on disk. Only then may the step be sent."""
         where = self._where(row)
+        # The step's own event comes only once it is over. After a crash, this shows what was under way.
+        facts = {"step": intent.position, "control": intent.label}
+        sending = [Event(self.run.id, row.line, "intent", facts)] * (intent.kind in ("commit", "append"))
         try:
-            with self._fenced() as db:
+            with self._fenced(*sending) as db:
                 self._claim(db, row)
                 number = (db.scalar(_LAST_NUMBER, where) or 0) + 1
                 db.execute(_DROP_VOID, where | {"at": intent.position})
@@ -117,11 +122,13 @@ class RunWriter:
         claim = row.claim(self.run.flow)
         if claim is None:
             return
-        holder = db.execute(_HOLDER, {"wanted": claim}).first()
-        if holder is None:
-            db.execute(t.claims.insert(), {"claim": claim, "run_id": self.run.id, "line": row.line})
-        elif (holder.run_id, holder.line) != (self.run.id, row.line) and not self.run.plan.again:
+        holders = [(one.run_id, one.line) for one in db.execute(_HOLDER, {"wanted": claim})]
+        if (self.run.id, row.line) in holders:
+            return
+        if holders and not self.run.plan.again:
             raise AlreadyClaimed
+        mine = {"run_id": self.run.id, "line": row.line, "repeat": self.run.id if holders else ""}
+        db.execute(t.claims.insert(), {"claim": claim, **mine})
 
     def resolve(
         self, row: RowRecord, fates: Mapping[str, Fate], names: Mapping[str, Any] | None = None
@@ -143,7 +150,9 @@ class RunWriter:
         with self._fenced() as db:
             db.execute(_SET_ROW, self._where(row) | result | {"names": row.names, "outputs": row.outputs})
             if row.status is not RowStatus.AWAITING_HUMAN:
-                db.execute(_CLOSE_QUESTIONS, self._where(row) | {"state": "closed"})
+                # An answer is for one try at a row, so a row that is tried again asks again.
+                closing = _CLOSE_QUESTIONS if row.status is RowStatus.PENDING else _SPEND_ANSWERS
+                db.execute(closing, self._where(row) | {"state": "closed"})
 
     def requeue(self, rows: Sequence[RowRecord]) -> None:
         """Makes rows pending again, with the values and keys given."""
@@ -186,10 +195,11 @@ class RunWriter:
         self.stop_request = RunStatus(owner.request) if owner.request else None
 
     @contextmanager
-    def _fenced(self) -> Iterator[Connection]:
+    def _fenced(self, *events: Event) -> Iterator[Connection]:
+        """A transaction that only the run's present holder can make. `events` stand or fall with it."""
         with self._database.writing() as db:
             self._check(db)
             yield db
-            self._audit.insert(db, self._unwritten)
-        self._audit.copy_out(self._unwritten)
+            self._audit.insert(db, [*self._unwritten, *events])
+        self._audit.copy_out([*self._unwritten, *events])
         self._unwritten = []

@@ -10,6 +10,7 @@ from surehand.core.values import as_text
 from surehand.journal.records import RunRecord
 from surehand.journal.store import Journal
 
+RESULTS_UNWRITTEN = "results_file"
 _ERRORS = (RowStatus.FAILED, RowStatus.IN_DOUBT)
 
 
@@ -51,6 +52,7 @@ class RunResult:
     notes: list[Note] = field(default_factory=list)
     # What waits for a person.
     questions: list[Question] = field(default_factory=list)
+    # Empty where none was asked for, or where it could not be written.
     results_file: str = ""
     dry_run: bool = False
     started: str = ""
@@ -63,7 +65,7 @@ class RunResult:
             return 4
         if self.counts[RowStatus.AWAITING_HUMAN] and self.status is not RunStatus.CANCELLED:
             return 3
-        if any(error.row is None and error.code == "file" and not error.status for error in self.errors):
+        if any(error.code == RESULTS_UNWRITTEN for error in self.errors):
             return 2
         return 0 if self.status in (RunStatus.DONE, RunStatus.RUNNING) else 1
 
@@ -81,13 +83,12 @@ def summarise(journal: Journal, run: RunRecord) -> RunResult:
     errors = [Note(None, run.problem.code, run.problem.message)] if run.problem else []
     notes: list[Note] = []
     outputs: dict[Any, Any] = {}
-    for row in journal.rows(run.id, [status for status in RowStatus if status is not RowStatus.PENDING]):
-        if row.message:
-            (errors if row.status in _ERRORS else notes).append(
-                Note(row.line or None, row.code, row.message, row.status)
-            )
-        if row.outputs:
-            outputs |= {row.line: row.outputs} if row.line else row.outputs
+    for line, status, code, message, saved in journal.endings(run.id):
+        if message:
+            (errors if status in _ERRORS else notes).append(Note(line or None, code, message, status))
+        if saved:
+            outputs |= {line: saved} if line else saved
+    unwritten = run.problem is not None and run.problem.code == RESULTS_UNWRITTEN
     return RunResult(
         run_id=run.id,
         flow=run.flow,
@@ -97,7 +98,7 @@ def summarise(journal: Journal, run: RunRecord) -> RunResult:
         errors=errors,
         notes=notes,
         questions=list(journal.approvals.open(run.id).values()),
-        results_file=run.plan.results,
+        results_file="" if unwritten else run.plan.results,
         dry_run=run.plan.dry_run,
         started=run.created,
         updated=run.updated,

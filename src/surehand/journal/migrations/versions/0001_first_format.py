@@ -38,7 +38,7 @@ def upgrade() -> None:
         *_primary(run_id=name, line=Integer, position=String(512)),
         *_required(number=Integer, kind=short, fate=short, label=Text),
     )
-    op.create_table("claims", *_primary(claim=String(64)), *_required(run_id=name, line=Integer))
+    op.create_table("claims", *_primary(claim=String(64), repeat=name), *_required(run_id=name, line=Integer))
     op.create_table(
         "questions",
         *_primary(id=Integer),

@@ -1,0 +1,114 @@
+"""Keys and claims: a row goes in once, whichever run has it."""
+
+import pytest
+
+from surehand import UsageError
+from tests.apps.till import BOOK, VERIFY, counted
+
+NO_KEY = BOOK.replace('key: "{{ row.Code }}"', "")
+
+
+def test_a_corrected_sheet_sends_only_what_is_missing(till):
+    first = till.run(BOOK, "A", "bad", "C")
+    second = till.run(BOOK, "C", "A", "B")
+    assert till.booked == ["A", "C", "B"]
+    assert (counted(second), second.exit_code) == ({"done": 1, "skipped": 2}, 0)
+    assert second.notes[0].message == f"Already entered by run {first.run_id}, row 4."
+    assert second.outputs == {2: {"number": "N-C"}, 3: {"number": "N-A"}, 4: {"number": "N-B"}}
+
+
+def test_a_done_key_with_new_values_says_that_they_were_not_sent(till):
+    till.run(BOOK, {"Code": "A", "Sum": "1"})
+    assert "values differ now" in till.run(BOOK, {"Code": "A", "Sum": "2"}).notes[0].message
+
+
+def test_with_no_key_equal_rows_count_by_occurrence(till):
+    till.run(NO_KEY, "A", "A")
+    till.run(NO_KEY, "B", "A", "A", "A")
+    assert till.booked == ["A", "A", "B", "A"]
+
+
+def test_the_default_key_survives_a_spreadsheets_way_of_saving(till):
+    till.run(NO_KEY, {"Code": "A", "Sum": "12.50", "Paid": "true"})
+    till.run(NO_KEY, {"paid": "TRUE", "Sum": "12.5", "Note": "", "Code": "A"})
+    assert till.booked == ["A"]
+
+
+def test_again_sends_done_rows(till):
+    till.run(BOOK, "A")
+    till.run(BOOK, "A", again=True)
+    till.run(BOOK, "A")
+    assert till.booked == ["A", "A"]
+
+
+def test_a_key_sent_with_again_stays_claimed_when_the_first_run_lets_go(till, hand):
+    till.will("raise-before", "A")
+    first = till.run(BOOK, "A")
+    till.run(BOOK, "A", again=True)
+    hand.settle(first.run_id, 2, done=False)
+    hand.resume(first.run_id)
+    till.run(BOOK, "A")
+    assert till.booked == ["A"]
+
+
+def test_keys_belong_to_the_flows_name(till):
+    for name in ("one", "two", "one"):
+        till.run(f"name: {name}\n{BOOK}", "A")
+    assert till.booked == ["A", "A"]
+
+
+@pytest.mark.parametrize(("key", "times"), [("", 2), ('key: "{{ today }}"', 1)])
+def test_a_run_without_rows_has_a_key_only_if_the_flow_does(till, key, times):
+    for _ in range(2):
+        till.run(f"{key}\nsteps:\n  - {{call: 'app.py:book', args: [A], commit: true}}")
+    assert till.booked == ["A"] * times
+
+
+def test_blank_and_repeated_keys_fail_before_the_first_row(till, hand):
+    with pytest.raises(UsageError) as caught:
+        till.run(BOOK, *({"Code": code, "Name": "x"} for code in ("A", " ", "B", "A")))
+    assert "Row 3 has a blank key" in str(caught.value)
+    assert 'Rows 2 and 5 have the same key, "A"' in str(caught.value)
+    assert (till.booked, hand.runs()) == ([], [])
+
+
+def test_group_by_makes_one_unit_of_scattered_lines(till):
+    flow = """
+    group_by: Order
+    steps:
+      - call: app.py:book
+        args: ["{{ row.Order }}={{ row.lines | map(attribute='Item') | join('+') }}"]
+        commit: true
+    """
+    lines = [("A", "nut"), ("B", "bolt"), ("A", "pin")]
+    result = till.run(flow, *({"Order": order, "Item": item} for order, item in lines))
+    assert (till.booked, counted(result)) == (["A=nut+pin", "B=bolt"], {"done": 2})
+
+
+def test_a_dry_run_sends_nothing_and_claims_nothing(till):
+    dry = till.run(BOOK + VERIFY, "A", "bad", dry_run=True)
+    assert (till.booked, counted(dry)) == ([], {"skipped": 1, "failed": 1})
+    assert "stopped before call app.py:book" in dry.notes[0].message
+    assert '"verify:"' in dry.notes[0].message
+    till.run(BOOK + VERIFY, "A")
+    assert till.booked == ["A"]
+
+
+def test_another_runs_doubt_is_not_sent_and_can_be_settled_from_either_run(till, hand):
+    till.will("raise-before", "A")
+    first = till.run(BOOK, "A")
+    second = till.run(BOOK, "A", "B")
+    assert (till.booked, second.exit_code) == (["B"], 4)
+    assert f"surehand settle {first.run_id} 2" in second.errors[0].message
+    hand.settle(second.run_id, 2, done=False)
+    assert hand.resume(second.run_id).status == "done"
+    assert counted(hand.resume(first.run_id)) == {"skipped": 1}
+    assert till.booked == ["B", "A"]
+
+
+@pytest.mark.parametrize(("fault", "status"), [("die-after", "skipped"), ("die-before", "done")])
+def test_running_the_sheet_again_after_a_crash_settles_the_doubt(till, cli, fault, status):
+    till.will(fault, "A")
+    cli("run", till.flow(BOOK + VERIFY), "--rows", till.sheet("A"), "--yes")
+    assert counted(till.run(BOOK + VERIFY, "A")) == {status: 1}
+    assert till.booked == ["A"]
