@@ -76,10 +76,10 @@ class Command:
         """Runs it to its end, with no terminal."""
         return self.finish(self.start(*arguments, env=env, cwd=cwd), input)
 
-    def start(self, *arguments, env=None, **options):
+    def start(self, *arguments, env=None, through=(), **options):
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         process = subprocess.Popen(
-            [*self.line, *map(str, arguments)],
+            [*through, *self.line, *map(str, arguments)],
             env=os.environ | {"SUREHAND_DEBUG": "1"} | (env or {}),
             encoding="utf-8",
             **pipes | options,

@@ -5,6 +5,7 @@ import concurrent.futures
 import threading
 from collections.abc import Callable, Coroutine, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import update_wrapper
 from typing import Any, Concatenate, Literal, ParamSpec, Self, TypeVar
 
 from surehand.api.client import AsyncSurehand
@@ -61,7 +62,7 @@ def _blocking(
         with self._looping() as loop:
             return loop.wait_for(method(self._async, *args, **kwargs))
 
-    call.__doc__, call.__name__ = method.__doc__, method.__name__
+    update_wrapper(call, method)
     return call
 
 
@@ -69,7 +70,7 @@ def _direct(method: Callable[Concatenate[AsyncSurehand, P], T]) -> Callable[Conc
     def call(self: "Surehand", /, *args: P.args, **kwargs: P.kwargs) -> T:
         return method(self._async, *args, **kwargs)
 
-    call.__doc__, call.__name__ = method.__doc__, method.__name__
+    update_wrapper(call, method)
     return call
 
 

@@ -70,16 +70,14 @@ def login(
     url: Url, profile: Annotated[str, Option(metavar="NAME", help="The name to save it under.")] = "default"
 ) -> None:
     """Sign in by hand once, and keep the sign-in for flows with "profile: NAME"."""
-    import sys
-
     from surehand import Surehand
     from surehand.cli.prompt import Keyboard
 
-    print("Sign in in the browser window. Then close it, or press Enter here.", flush=True)
-    keyboard = Keyboard()
+    def prompt() -> None:
+        print("Sign in in the browser window. Then close it, or press Enter here.", flush=True)
 
     async def finished() -> bool:
-        return await keyboard.line(fresh=sys.stdin.isatty()) is not None
+        return await Keyboard().line(prompt) is not None
 
     Surehand().login(url, profile, finished=finished)
     print(f'Saved. Put "profile: {profile}" at the top of a flow to use it.')

@@ -4,15 +4,18 @@ import asyncio
 import queue
 import sys
 import threading
-from contextlib import suppress
-from getpass import getpass
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from functools import partial
 
 from rich.console import Console
 
 from surehand.api.history import person
 from surehand.cli.display import question_panel
 from surehand.core.question import Answer, Question
+from surehand.core.values import fold
 
+_ENABLE_ECHO_INPUT = 0x4
 _CHOICES = {
     "y": (True, False), "yes": (True, False), "是": (True, False),
     "a": (True, True), "all": (True, True), "全部": (True, True),
@@ -32,27 +35,56 @@ class Keyboard:
         self._lines: queue.SimpleQueue[str | None] = queue.SimpleQueue()
         self._reader: threading.Thread | None = None
 
-    async def line(self, *, hidden: bool = False, fresh: bool = True) -> str | None:
-        """The next line; None at the end of input. With `fresh`, what was typed ahead is no answer."""
-        if fresh:
+    async def line(self, prompt: Callable[[], None], *, hidden: bool = False) -> str | None:
+        """Prompts, and gives the next line; None at the end of input. What was typed ahead is no answer."""
+        if sys.stdin.isatty():
             _drop_typed_ahead()
             while not self._lines.empty():
                 self._lines.get()
-        if not (self._reader and self._reader.is_alive()):
-            self._reader = threading.Thread(target=self._read, args=(hidden,), daemon=True)
-            self._reader.start()
-        while self._lines.empty():
-            await asyncio.sleep(0.05)
+        with _without_echo() if hidden else nullcontext():
+            prompt()
+            if not (self._reader and self._reader.is_alive()):
+                self._reader = threading.Thread(target=self._read, daemon=True)
+                self._reader.start()
+            while self._lines.empty():
+                await asyncio.sleep(0.05)
         self._reader.join()
         return self._lines.get()
 
-    def _read(self, hidden: bool) -> None:
+    def _read(self) -> None:
         try:
             # Unbuffered: a thread that waits inside the buffered stream would hold its lock at exit.
-            raw = getpass("").encode() + b"\n" if hidden else sys.stdin.buffer.raw.readline()  # type: ignore[union-attr]
-        except (EOFError, OSError):
+            raw = sys.stdin.buffer.raw.readline()  # type: ignore[union-attr]
+        except OSError:
             raw = b""
         self._lines.put(raw.decode(errors="replace").rstrip("\r\n") if raw else None)
+
+
+@contextmanager
+def _without_echo() -> Iterator[None]:
+    """`getpass` cannot be given up, and would leave the terminal mute where it is."""
+    if sys.platform == "win32":
+        import ctypes
+        import msvcrt
+
+        kernel, mode = ctypes.windll.kernel32, ctypes.c_ulong()
+        handle = ctypes.c_void_p(msvcrt.get_osfhandle(sys.stdin.fileno()))
+        kernel.GetConsoleMode(handle, ctypes.byref(mode))
+        kernel.SetConsoleMode(handle, mode.value & ~_ENABLE_ECHO_INPUT)
+        try:
+            yield
+        finally:
+            kernel.SetConsoleMode(handle, mode.value)
+    else:
+        import termios
+
+        before, mute = termios.tcgetattr(sys.stdin), termios.tcgetattr(sys.stdin)
+        mute[3] = mute[3] & ~termios.ECHO | termios.ECHONL
+        termios.tcsetattr(sys.stdin, termios.TCSANOW, mute)
+        try:
+            yield
+        finally:
+            termios.tcsetattr(sys.stdin, termios.TCSAFLUSH, before)
 
 
 def _drop_typed_ahead() -> None:
@@ -71,17 +103,15 @@ def _drop_typed_ahead() -> None:
 async def ask(console: Console, keyboard: Keyboard, question: Question) -> Answer | None:
     console.print(question_panel(question), soft_wrap=False)
     if question.input:
-        console.print("Type it and press Enter (nothing: stop for now): ", end="")
-        text = await keyboard.line(hidden=question.input == "secret")
+        prompt = partial(console.print, "Type it and press Enter (nothing: stop for now): ", end="")
+        text = await keyboard.line(prompt, hidden=question.input == "secret")
         return Answer(True, text=text, by=person()) if text else None
     for_all = "[a]ll remaining rows, " if question.row > 0 and question.kind in ("commit", "step") else ""
+    asking = f"{'Done' if question.kind == 'human' else 'Go ahead'}? [y]es, {for_all}[n]o, [q]uit for now: "
     while True:
-        console.print(
-            f"{'Done' if question.kind == 'human' else 'Go ahead'}? [y]es, {for_all}[n]o, [q]uit for now: ",
-            end="",
-        )
-        word = await keyboard.line()
-        if word is None or (word := word.strip().lower()) in ("q", "quit"):
+        word = await keyboard.line(partial(console.print, asking, end=""))
+        # A Chinese keyboard may be set to full-width letters.
+        if word is None or (word := fold(word)) in ("q", "quit"):
             return None
         if word in _CHOICES:
             return Answer(*_CHOICES[word], by=person())

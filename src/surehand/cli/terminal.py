@@ -15,6 +15,8 @@ from surehand.cli.options import window
 from surehand.core.question import Answer, Question
 from surehand.reports.summary import Note, Progress, RunResult
 
+_STOPPING = "\nStopping at the next safe point. Ctrl-C again stops at once; the run still resumes."
+
 
 class Terminal:
     def __init__(self, *, json: bool = False, headed: bool = False, wait: float = 0, **settings: Any) -> None:
@@ -22,7 +24,8 @@ class Terminal:
         self._console = display.console(stderr=True)
         self._keyboard = prompt.Keyboard()
         self._told: list[Note] = []
-        self._interrupted = False
+        self._interrupts = 0
+        self._task: asyncio.Task[Any] | None = None
         self._run_id = ""
         self._bar = bars.Progress(
             bars.BarColumn(),
@@ -41,8 +44,14 @@ class Terminal:
 
     def follow(self, start: Callable[[AsyncSurehand], Awaitable[RunResult]]) -> RunResult:
         async def work() -> RunResult:
+            self._task = asyncio.current_task()
             async with self._hand:
-                return await start(self._hand)
+                try:
+                    return await start(self._hand)
+                except asyncio.CancelledError:
+                    if self._interrupts != 2:
+                        raise
+                    return self._hand.show(self._run_id)
 
         before = {one: signal.signal(one, self._interrupt) for one in (signal.SIGINT, signal.SIGTERM)}
         try:
@@ -68,12 +77,15 @@ class Terminal:
         return result
 
     def _interrupt(self, *_: object) -> None:
-        if self._interrupted or not self._hand.stop():
+        self._interrupts += 1
+        if self._interrupts > 2 or not (self._task and self._run_id and self._hand.stop()):
             raise KeyboardInterrupt
-        self._interrupted = True
-        self._console.print(
-            "\nStopping at the next safe point. Ctrl-C again stops at once; the run still resumes."
-        )
+        # Left to the loop: a signal may arrive in the middle of a write to the terminal.
+        later = self._task.get_loop().call_soon_threadsafe
+        if self._interrupts == 1:
+            later(self._console.print, _STOPPING)
+        else:
+            later(self._task.cancel)
 
     def _show(self, progress: Progress) -> None:
         note = progress.note
