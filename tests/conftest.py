@@ -11,6 +11,7 @@ import psutil
 import pytest
 
 from tests.apps.django_admin import PASSWORD, DjangoAdmin
+from tests.apps.terminal import Screen
 from tests.apps.till import Till
 
 _SETTINGS = (
@@ -112,6 +113,21 @@ def cli(home):
     command = Command()
     yield command
     command.close()
+
+
+@pytest.fixture
+def terminal(cli):
+    if sys.platform == "win32":
+        pytest.skip("Windows has no pseudo-terminals of this kind")
+    opened = []
+
+    def start(*arguments):
+        opened.append(Screen(cli, arguments))
+        return opened[-1]
+
+    yield start
+    for screen in opened:
+        screen.close()
 
 
 @pytest.fixture

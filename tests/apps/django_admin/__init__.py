@@ -92,8 +92,11 @@ class DjangoAdmin:
         """Stalls the nth save from now: as it arrives or, with `saved`, stored but not yet answered."""
         self._hook("hold", nth=nth, saved=saved)
 
-    def wait_for_held_save(self, seconds=120):
-        assert self._hook("arrival", seconds=seconds), "The save never arrived."
+    def holds_a_save(self, within):
+        return self._hook("arrival", seconds=within)
+
+    def wait_for_held_save(self):
+        assert self.holds_a_save(120), "The save never arrived."
 
     def release(self, *, lose=False):
         """Lets the held save go on or, with `lose`, drops one that is not stored yet."""

@@ -1,18 +1,16 @@
+"""The command in a real pseudo-terminal."""
+
 import os
 import re
 import select
 import sys
 import time
 
-import pytest
-
 # Makes the terminal the child's own, so that Ctrl-C goes to all its processes, as it does for a user.
 _TAKE_TERMINAL = "import os, sys; os.login_tty(0); os.execv(sys.argv[1], sys.argv[1:])"
 
 
 class Screen:
-    """The command in a real pseudo-terminal."""
-
     def __init__(self, cli, arguments):
         self._ours, theirs = os.openpty()
         self._bytes, self._matched = b"", 0
@@ -60,18 +58,3 @@ class Screen:
 
     def close(self):
         os.close(self._ours)
-
-
-@pytest.fixture
-def terminal(cli):
-    if sys.platform == "win32":
-        pytest.skip("Windows has no pseudo-terminals of this kind")
-    opened = []
-
-    def start(*arguments):
-        opened.append(Screen(cli, arguments))
-        return opened[-1]
-
-    yield start
-    for screen in opened:
-        screen.close()
