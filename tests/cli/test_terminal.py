@@ -1,5 +1,7 @@
 """Questions and Ctrl-C, in a real terminal."""
 
+import sys
+
 from tests.apps.till import counted, wait_until
 
 CTRL_C = "\x03"
@@ -83,3 +85,22 @@ def test_a_second_ctrl_c_stops_at_once_and_the_row_is_in_doubt(till, terminal, h
     assert "Traceback" not in screen.text
     assert f"surehand resume {hand.show('last').run_id}" in screen.text
     assert (counted(hand.resume("last")), till.booked) == ({"in_doubt": 1, "done": 1}, ["A", "B"])
+
+
+def test_ctrl_c_in_a_script_with_the_sync_api_waits_for_the_safe_point(till, terminal, cli, hand):
+    cli.line = (sys.executable, "-c")
+    till.flow(), till.sheet(*"AB"), till.will("stall-after", "A")
+    script = """
+import surehand
+hand = surehand.Surehand()
+stop = hand._async.stop
+hand._async.stop = lambda: (stop(), print("stopping", flush=True))[0]
+hand.run("book.yaml", rows="rows.csv", yes=True)
+"""
+    screen = terminal(script)
+    wait_until(lambda: till.booked)
+    screen.type(CTRL_C)
+    screen.expect("stopping")
+    till.will("release", "A")
+    screen.expect("KeyboardInterrupt")
+    assert counted(hand.show("last")) == {"done": 1, "pending": 1}

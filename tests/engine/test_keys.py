@@ -1,8 +1,15 @@
 """Keys and claims: a row goes in once, whichever run has it."""
 
+from datetime import date
+from decimal import Decimal
+
 import pytest
 
 from surehand import UsageError
+from surehand.core.row import Row
+from surehand.engine.keys import content_of
+from surehand.journal.records import RowRecord
+from surehand.policy.hosts import origin_of
 from tests.apps.till import BOOK, VERIFY, counted
 
 NO_KEY = BOOK.replace('key: "{{ row.Code }}"', "")
@@ -112,3 +119,12 @@ def test_running_the_sheet_again_after_a_crash_settles_the_doubt(till, cli, faul
     cli("run", till.flow(BOOK + VERIFY), "--rows", till.sheet("A"), "--yes")
     assert counted(till.run(BOOK + VERIFY, "A")) == {status: 1}
     assert till.booked == ["A"]
+
+
+def test_a_rows_claim_is_spelled_the_same_in_every_release():
+    """Journals hold these digests. Were they to change, every done row would be sent again."""
+    row = Row(
+        2, {"Code": "007", "姓名": "王芳", "Sum": Decimal("12.50"), "Day": date(2026, 5, 12), "On": True}
+    )
+    claim = RowRecord(row, f"{content_of(row)}#1", origin_of("http://127.0.0.1:8000/add")).claim("customers")
+    assert claim == "93f7cc6973945797c7fc1c0c9aec6854cc6ae9f5676a779a1e75d6fadd71ae74"

@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
+from itertools import starmap
 from typing import Any
 
 from rich.console import Console
@@ -17,6 +18,8 @@ from surehand.reports.summary import Note, RunResult
 
 _COLOURS = {"done": "green", "failed": "red", "in_doubt": "magenta", "skipped": "cyan", "pending": "dim"}
 _MOST_LISTED = 20
+_MOST_OUTPUT_ROWS = 5
+_LONGEST_OUTPUT = 2_000
 
 
 def console(*, stderr: bool = False) -> Console:
@@ -65,15 +68,24 @@ def question_panel(question: Question) -> Panel:
     return Panel(table, title=title, title_align="left", border_style="yellow", expand=False)
 
 
+def comes_again(question: Question) -> bool:
+    """Whether one answer can cover the remaining rows."""
+    return question.row > 0 and question.kind in ("commit", "step")
+
+
+def _how_to_answer(question: Question) -> str:
+    run = question.run_id
+    if question.input == "secret":
+        return f"To answer, in a terminal: surehand resume {run}"
+    how = " --input TEXT" if question.input else " [--all]" if comes_again(question) else ""
+    return f"To answer: surehand approve {run}{how}, or surehand reject {run}"
+
+
 def next_steps(result: RunResult) -> list[str]:
     run, counts = result.run_id, result.counts
+    steps = [_how_to_answer(question) for question in result.questions[:1]]
     if result.status in (RunStatus.RUNNING, RunStatus.CANCELLED):
-        return [f"To answer: surehand approve {run} [--all], or surehand reject {run}"] * bool(
-            result.questions
-        )
-    steps = []
-    if result.questions:
-        steps.append(f"To answer: surehand approve {run} [--all], or surehand reject {run}")
+        return steps
     if counts["in_doubt"]:
         steps.append(
             f"For each row in doubt, look in the application, then: surehand settle {run} ROW done|not-done"
@@ -82,6 +94,8 @@ def next_steps(result: RunResult) -> list[str]:
         steps.append(f"To go on: surehand resume {run}")
     if counts["failed"] and any(error.row for error in result.errors):
         steps.append("Correct the failed rows and run the sheet again: rows that are done are skipped.")
+        if not result.dry_run:
+            steps.append(f"To try them again as they are: surehand resume {run} --retry-failed")
     return steps
 
 
@@ -99,10 +113,9 @@ def show_result(result: RunResult, *, most: int | None = _MOST_LISTED, told: Seq
         out.print(note_text(note))
     if most and len(notes) > most:
         out.print(f"{len(notes) - most} more: surehand show {result.run_id}")
-    if result.outputs and not (most and result.results_file):
-        for name, value in list(result.json()["outputs"].items())[:most]:
-            shown = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-            out.print(_text(f"{'row ' * name.isdecimal()}{name}: {shown[:2000] if most else shown}"))
+    if not (most and result.results_file):
+        for line in _output_lines(result, brief=bool(most)):
+            out.print(_text(line))
     head = f"{'Dry run' if result.dry_run else 'Run'} {result.run_id} ({result.flow}) "
     out.print(
         Text.assemble(
@@ -113,6 +126,24 @@ def show_result(result: RunResult, *, most: int | None = _MOST_LISTED, told: Seq
         out.print(_text(f"Results: {result.results_file}"))
     for step in next_steps(result):
         out.print(step)
+
+
+def _output_lines(result: RunResult, *, brief: bool) -> Iterator[str]:
+    def shown(name: str, value: Any) -> str:
+        text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+        cut = brief and len(text) > _LONGEST_OUTPUT
+        return (
+            f"{name}: {text[:_LONGEST_OUTPUT]}… (surehand show {result.run_id})" if cut else f"{name}: {text}"
+        )
+
+    outputs = result.json()["outputs"]
+    if not any(isinstance(line, int) for line in result.outputs):
+        yield from starmap(shown, outputs.items())
+        return
+    for line, saved in list(outputs.items())[: _MOST_OUTPUT_ROWS if brief else None]:
+        yield f"row {line} {', '.join(starmap(shown, saved.items()))}"
+    if brief and len(outputs) > _MOST_OUTPUT_ROWS:
+        yield f"Outputs of {len(outputs) - _MOST_OUTPUT_ROWS} more rows: surehand show {result.run_id}"
 
 
 def _merged(notes: Sequence[Note]) -> list[Note]:

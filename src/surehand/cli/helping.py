@@ -22,7 +22,7 @@ def check(
     dates: o.Dates = None,
     var: o.Vars = None,
 ) -> None:
-    """Find the mistakes in a flow, and in a sheet for it, without opening anything."""
+    """Find the mistakes in a flow and its sheet. Nothing is opened."""
     from surehand import Surehand
 
     count = Surehand().check(
@@ -49,7 +49,7 @@ def observe(
     headed: o.Headed = False,
     json: o.Json = False,
 ) -> None:
-    """Show a page's controls and text as Surehand sees them, with the names to use in a flow."""
+    """Show a page's controls and text, with the names for a flow."""
     from surehand import Surehand, SurehandError
     from surehand.cli.display import print_json
 
@@ -69,7 +69,7 @@ def observe(
 def login(
     url: Url, profile: Annotated[str, Option(metavar="NAME", help="The name to save it under.")] = "default"
 ) -> None:
-    """Sign in by hand once, and keep the sign-in for flows with "profile: NAME"."""
+    """Sign in by hand once. Flows use it with "profile: NAME"."""
     from surehand import Surehand
     from surehand.cli.prompt import Keyboard
 

@@ -33,7 +33,7 @@ def runs(
 
 @commands.command()
 def show(run: o.Run, json: o.Json = False) -> None:
-    """Show how a run stands: its counts, errors, outputs and open questions."""
+    """Show a run's counts, errors, outputs and open questions."""
     from surehand import Surehand
     from surehand.cli.display import print_json, show_result
 
@@ -50,7 +50,7 @@ def audit(
     run: Annotated[str | None, Option("--run", metavar="RUN", help="Only this run.")] = None,
     format: Annotated[Format, Option(help="JSON Lines or CSV.")] = Format.JSONL,
 ) -> None:
-    """Print every action with its decision, approver, verdict and duration."""
+    """Print every action, with who approved it and its verdict."""
     import sys
 
     from surehand import Surehand

@@ -11,7 +11,7 @@ from functools import partial
 from rich.console import Console
 
 from surehand.api.history import person
-from surehand.cli.display import question_panel
+from surehand.cli.display import comes_again, question_panel
 from surehand.core.question import Answer, Question
 from surehand.core.values import fold
 
@@ -106,7 +106,7 @@ async def ask(console: Console, keyboard: Keyboard, question: Question) -> Answe
         prompt = partial(console.print, "Type it and press Enter (nothing: stop for now): ", end="")
         text = await keyboard.line(prompt, hidden=question.input == "secret")
         return Answer(True, text=text, by=person()) if text else None
-    for_all = "[a]ll remaining rows, " if question.row > 0 and question.kind in ("commit", "step") else ""
+    for_all = "[a]ll remaining rows, " if comes_again(question) else ""
     asking = f"{'Done' if question.kind == 'human' else 'Go ahead'}? [y]es, {for_all}[n]o, [q]uit for now: "
     while True:
         word = await keyboard.line(partial(console.print, asking, end=""))
