@@ -1,4 +1,4 @@
-"""Writing a file so that it is either whole or untouched."""
+"""Writing a file so that it is either whole or untouched, and reading one as text."""
 
 import os
 import secrets
@@ -9,49 +9,126 @@ from pathlib import Path
 
 from surehand.core.errors import Code, Failure
 
+_CLOSE_IT = "If it is open in Excel or Word, close it."
+
+
+class Receipt:
+    """Tells after a crash whether a file was replaced.
+
+    It names the finished draft just before the draft is renamed. A rename happens whole or not at all, so
+    the file was replaced exactly if that draft is gone.
+    """
+
+    def __init__(self) -> None:
+        self._path: Path | None = None
+
+    def keep(self, folder: Path, row: int, position: str) -> None:
+        """Called with the run's folder, before the step's intent is journalled."""
+        self._path = _receipt_path(folder, row, position)
+        self.name(None)
+
+    def name(self, draft: Path | None) -> None:
+        if self._path:
+            with replacing(self._path) as note:
+                note.write_bytes(os.fsencode(draft or ""))
+
+    @staticmethod
+    def landed(folder: Path, row: int, position: str) -> bool | None:
+        """Whether the write took effect; None where nothing tells. The writer must be dead."""
+        path = _receipt_path(folder, row, position)
+        if not path.is_file():
+            return None
+        named = os.fsdecode(path.read_bytes())
+        if not named:
+            return False
+        draft = Path(named)
+        if not draft.exists():
+            # A network folder that is away shows no draft either.
+            return True if draft.parent.is_dir() else None
+        path.write_bytes(b"")
+        with suppress(OSError):
+            draft.unlink()
+        return False
+
+
+def _receipt_path(folder: Path, row: int, position: str) -> Path:
+    return folder / "receipts" / f"{row}-{position.replace('/', '-')}"
+
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
+def replacing(path: Path, receipt: Receipt | None = None) -> Iterator[Path]:
     """Gives a temporary path beside `path`, which takes its place when the block ends without an error."""
-    draft = path.with_name(f".{secrets.token_hex(4)}-{path.name}")
+    draft = _draft_of(path)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         yield draft
         with draft.open("rb+") as written:
             os.fsync(written.fileno())
         if path.is_file():
+            _check_closed(path)
             shutil.copymode(path, draft)
+        if receipt:
+            receipt.name(draft)
         draft.replace(path)
     except OSError as error:
         raise cannot_write(path, error) from None
     finally:
         with suppress(OSError):
+            if receipt and draft.exists():
+                receipt.name(None)
             draft.unlink()
 
 
-def check_writable(path: Path) -> None:
-    """Fails now where writing `path` would fail later. It changes no file."""
+def _draft_of(path: Path) -> Path:
+    return path.with_name(f".surehand-{secrets.token_hex(4)}{path.suffix}")
+
+
+def check_writable(path: Path, *, probe: bool = True) -> None:
+    """Fails now where writing `path` would fail later. With `probe`, it makes the folder and tries it."""
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
         if path.exists():
-            path.open("rb+").close()
-        probe = path.with_name(f".{secrets.token_hex(4)}-{path.name}")
-        probe.touch()
-        probe.unlink()
+            _check_closed(path)
+        if probe:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            (draft := _draft_of(path)).touch()
+            draft.unlink()
     except OSError as error:
         raise cannot_write(path, error) from None
 
 
+def _check_closed(path: Path) -> None:
+    """Windows refuses to open what Office holds. Elsewhere only Office's lock file tells."""
+    path.open("rb+").close()
+    if os.name == "nt":
+        return
+    # Word makes room for "~$" by dropping up to two letters of a long name.
+    dropped = min(2, max(0, len(path.stem) - 6)) if path.suffix.lower() == ".docx" else 0
+    for name in (f"~${path.name}", f"~${path.name[dropped:]}", f".~lock.{path.name}#"):
+        if os.path.exists(path.with_name(name)):
+            raise Failure(
+                Code.UNREACHABLE,
+                f"{path} is open in Excel, Word or LibreOffice, so it was not changed.",
+                fix=f'Close it there. If nobody has it open, delete the leftover "{name}" beside it.',
+            )
+
+
 def cannot_write(path: Path, error: OSError) -> Failure:
-    fix = "If it is open in Excel or Word, close it." if isinstance(error, PermissionError) else ""
-    return Failure(Code.FILE, f"{path} cannot be written: {error.strerror or error}.", fix=fix)
+    message = f"{path} cannot be written: {error.strerror or error}."
+    if isinstance(error, PermissionError):
+        # The next row would fare no better, so the run pauses.
+        return Failure(Code.UNREACHABLE, message, fix=_CLOSE_IT)
+    return Failure(Code.FILE, message)
+
+
+def decode(data: bytes, name: str) -> tuple[str, str]:
+    """The text, in whichever of the usual encodings it was saved, and that encoding."""
+    from charset_normalizer import from_bytes
+
+    best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "gb18030", "cp1252"], threshold=1.0).best()
+    if best is None:
+        raise Failure(Code.FILE, f"{name} is not text in a known encoding.", fix="Save it as UTF-8.")
+    return str(best), best.encoding
 
 
 def read_text(path: Path) -> str:
-    """A text file in whichever of the usual encodings it was saved."""
-    from charset_normalizer import from_bytes
-
-    best = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "utf_16", "gb18030", "cp1252"]).best()
-    if best is None:
-        raise Failure(Code.FILE, f"{path.name} is not text in a known encoding.", fix="Save it as UTF-8.")
-    return str(best)
+    return decode(path.read_bytes(), path.name)[0]

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from surehand.core.errors import Code, Failure, did_you_mean, listed
 from surehand.core.values import fold
 
 
@@ -22,6 +23,14 @@ class Cells(Mapping[str, Any]):
                 return value
         raise KeyError(column)
 
+    def cell(self, column: str) -> Any:
+        """The column's value, or a failure that suggests another column."""
+        try:
+            return self[column]
+        except KeyError:
+            fix = did_you_mean(column, self) or f"The columns are {listed(self, 20)}."
+            raise Failure(Code.BAD_VALUE, f'There is no column "{column}".', fix=fix) from None
+
     def __iter__(self) -> Iterator[str]:
         return iter(self._values)
 
@@ -32,7 +41,7 @@ class Cells(Mapping[str, Any]):
         return repr(self._values)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Row:
     """A row, named by its line in the sheet. Line 0 is the only row of a run without a sheet."""
 
@@ -52,3 +61,5 @@ class Sheet:
 
     columns: list[str]
     rows: list[Row] = field(default_factory=list)
+    # 0 where the file has no header.
+    header_line: int = 0

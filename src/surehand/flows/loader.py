@@ -8,12 +8,16 @@ from pydantic import Field
 
 from surehand.core.actions.control import Name
 from surehand.core.condition import Condition
-from surehand.core.errors import SurehandError, UsageError, Where, did_you_mean
+from surehand.core.errors import Failure, SurehandError, UsageError, Where, did_you_mean
 from surehand.core.files import read_text
 from surehand.core.model import Model, Text, Value, Words
 from surehand.core.step import Flow, Step
 from surehand.flows.steps import StepReader
 from surehand.flows.yaml_text import MOST_CHARACTERS, Map, line_of, parse_yaml
+
+MOST_INCLUDES = 1_000
+DEEPEST_INCLUDE = 10
+_MOST_SHOWN = 30
 
 
 class FlowFile(Model):
@@ -50,7 +54,9 @@ class FlowMistakes(UsageError):
 
     def __init__(self, problems: Sequence[SurehandError]) -> None:
         self.problems = list(problems)
-        super().__init__("\n".join(dict.fromkeys(map(str, problems))))
+        lines = list(dict.fromkeys(map(str, problems)))
+        more = [f"And {len(lines) - _MOST_SHOWN} more."] if len(lines) > _MOST_SHOWN else []
+        super().__init__("\n".join(lines[:_MOST_SHOWN] + more))
 
 
 def load_flow(path: Path, sources: Mapping[str, str] | None = None) -> Flow:
@@ -100,11 +106,15 @@ class _Loader:
         self.problems: list[UsageError] = []
         self.screens: dict[str, Any] = {}
         self._including: list[Path] = []
+        self._parsed: dict[Path, Any] = {}
+        self._inclusions = 0
 
     def open(self, path: Path) -> tuple[Map, StepReader]:
         if str(path) not in self.sources:
             self.sources[str(path)] = _text_of(path)
-        data = parse_yaml(self.sources[str(path)], path.name)
+        if path not in self._parsed:
+            self._parsed[path] = parse_yaml(self.sources[str(path)], path.name)
+        data = self._parsed[path]
         if not isinstance(data, Map):
             fix = 'Write "steps:" and, under it, steps such as "- navigate: https://example.com".'
             raise UsageError("This is not a flow.", fix=fix, where=Where(path.name, 1))
@@ -117,6 +127,11 @@ class _Loader:
         path = path.resolve()
         if path in self._including:
             raise UsageError(f"{path.name} includes itself.")
+        self._inclusions += 1
+        if len(self._including) > DEEPEST_INCLUDE or self._inclusions > MOST_INCLUDES:
+            raise UsageError(
+                f"A flow may include others {MOST_INCLUDES:,} times and {DEEPEST_INCLUDE} deep at most."
+            )
         data, reader = self.open(path)
         try:
             for key in data.keys() & {"setup", "verify", "key", "group_by"}:
@@ -138,5 +153,7 @@ def _text_of(path: Path) -> str:
     except FileNotFoundError:
         nearby = [other.name for other in path.parent.glob("*.y*ml")]
         raise UsageError(f"There is no flow file {path}.", fix=did_you_mean(path.name, nearby)) from None
+    except Failure as failure:
+        raise UsageError(failure.message, fix=failure.fix) from None
     except OSError as error:
         raise UsageError(f"{path} cannot be read: {error.strerror}.") from None

@@ -1,11 +1,15 @@
 """AgentRPA's long form (`action:` with flat parameters), translated at load. Nothing else knows of it."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
+from surehand.core.actions import catalogue
 from surehand.core.errors import UsageError, did_you_mean
 
 Given = dict[str, Any]
+_RECIPE_ROWS = 500
+_VARIABLE = re.compile(r".*\{\{\s*(\w+)\s*\}\}")
 
 
 def _target(step: Given) -> Any:
@@ -18,25 +22,46 @@ def _target(step: Given) -> Any:
 
 
 def _fill(step: Given) -> list[Given]:
-    enter = [{"press": "Enter"}] if step.pop("press_enter", False) in (True, "True", "yes") else []
+    enter = (
+        [{"press": "Enter"}] if step.pop("press_enter", False) in (True, "True", "TRUE", "yes", "on") else []
+    )
     return [{"fill": _target(step), "value": step.pop("text", None)}, *enter]
 
 
-def _plain(verb: str, main: str | None = None, **renamed: str) -> Callable[[Given], list[Given]]:
-    def translate(step: Given) -> list[Given]:
-        argument = step.pop(main, None) if main else None
-        return [{verb: argument} | {new: step.pop(old) for old, new in renamed.items() if old in step}]
+def _plain(verb: str, main: str = "", default: Any = None) -> Callable[[Given], list[Given]]:
+    return lambda step: [{verb: step.pop(main, default)}]
 
-    return translate
+
+def _screenshot(step: Given) -> list[Given]:
+    # A recipe's picture has a name, not a path: it is kept with the run.
+    name = step.pop("name", None)
+    return [{"screenshot": name and str(name).removesuffix(".png")}]
 
 
 def _read(step: Given) -> list[Given]:
+    step.pop("limit", None)
     if "path" not in step:
-        step.pop("limit", None)
         return [{"snapshot": None}]
-    if str(step["path"]).lower().endswith(".docx"):
-        return [{"read_doc": step.pop("path")}]
-    return _plain("read_rows", "path", max_rows="limit")(step)
+    path, most = step.pop("path"), step.pop("max_rows", _RECIPE_ROWS)
+    sheet = {"read_rows": path, "grid": True, "limit": most}
+    if variable := _VARIABLE.fullmatch(str(path)):
+        # Only the run knows which kind of file the variable names.
+        is_doc = f"({variable[1]} | lower).endswith('.docx')"
+        naming = {key: step[key] for key in ("id", "save_as") if key in step}
+        return [
+            sheet | {"if": f"{{{{ not {is_doc} }}}}"},
+            {"read_doc": path, "if": f"{{{{ {is_doc} }}}}"} | naming,
+        ]
+    return [{"read_doc": path} if str(path).lower().endswith(".docx") else sheet]
+
+
+def _write(step: Given) -> list[Given]:
+    cells = step.get("cells")
+    if isinstance(cells, dict):
+        # The "=" is the recipe's own text. One that a variable brings stays text.
+        formulas = {name: text for name, text in cells.items() if str(text).startswith("=")}
+        step |= {"cells": {name: cells[name] for name in cells if name not in formulas}, "formulas": formulas}
+    return [{"write_cells": step.pop("path", None)}]
 
 
 _ACTIONS: dict[str, Callable[[Given], list[Given]]] = {
@@ -45,18 +70,18 @@ _ACTIONS: dict[str, Callable[[Given], list[Given]]] = {
     "elements": _plain("elements", "limit"),
     "click": lambda step: [{"click": _target(step)}],
     "fill": _fill,
-    "press": _plain("press", "key"),
+    "press": _plain("press", "key", "Enter"),
     "scroll": _plain("scroll", "direction"),
     "back": _plain("back"),
-    "wait": _plain("wait", "ms"),
-    "screenshot": _plain("screenshot", "name"),
+    "wait": _plain("wait", "ms", 1000),
+    "screenshot": _screenshot,
     "extract": _plain("extract", "selectors"),
     "launch": _plain("launch", "app"),
     "windows": _plain("windows"),
     "focus": _plain("focus", "title"),
     "sheets": _plain("sheets", "path"),
     "read": _read,
-    "write": _plain("write_cells", "path"),
+    "write": _write,
     "append": lambda step: [{"write_rows": step.pop("path", None), "append": True}],
 }
 
@@ -66,7 +91,12 @@ def translate(step: Given) -> list[Given]:
     rest = dict(step)
     name = str(rest.pop("action"))
     if name not in _ACTIONS:
-        raise UsageError(f'"{name}" is not an action.', fix=did_you_mean(name, _ACTIONS))
+        fix = (
+            f'Write "- {name}: ..." without "action".'
+            if name in catalogue()
+            else did_you_mean(name, _ACTIONS)
+        )
+        raise UsageError(f'"{name}" is not an action of the long form.', fix=fix)
     # Each verb finds its own driver, so the recipe's choice has nothing left to decide.
     rest.pop("driver", None)
     steps = _ACTIONS[name](rest)

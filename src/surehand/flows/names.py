@@ -1,5 +1,6 @@
 """Checking the names that a flow's templates use, before anything is opened."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,10 +9,15 @@ from jinja2 import TemplateSyntaxError, meta, nodes
 
 from surehand.core.errors import UsageError, Where, did_you_mean, listed
 from surehand.core.step import Flow, Step
+from surehand.core.templating.operators import SECRET_IS_WHOLE
+from surehand.core.templating.sandbox import FORGIVING
 from surehand.core.values import fold
-from surehand.flows.templates import ENVIRONMENT, SECRET_IS_WHOLE, is_template, whole_expression
+from surehand.flows.templates import ENVIRONMENT, is_template, whole_expression
+from surehand.flows.yaml_text import line_of
 
 _ALWAYS = {"now", "today", "secret", "range"}
+_RESERVED = ("row", "secret")
+_LINES = re.compile(r"\{\{\s*row\.lines\b")
 
 
 @dataclass
@@ -20,6 +26,7 @@ class Uses:
 
     columns: dict[str, Where] = field(default_factory=dict)
     secrets: dict[str, Where] = field(default_factory=dict)
+    names: set[str] = field(default_factory=set)
     needs_rows: Where | None = None
     problems: list[UsageError] = field(default_factory=list)
 
@@ -41,8 +48,9 @@ def find_uses(flow: Flow, given: Collection[str] = ()) -> Uses:
     reader = _Reader(flow)
     known = _ALWAYS | set(given)
     for name, value in flow.vars.items():
-        reader.data(value, known, flow.where("vars"))
-        known.add(name)
+        where = Where(flow.path.name, line_of(flow.vars, name))
+        reader.data(value, known, where)
+        reader.define(name, known, where)
     reader.data(flow.signed_in, known, flow.where("signed_in"))
     reader.data(flow.key, known | {"row"}, flow.where("key"))
     reader.steps(flow.setup, known)
@@ -70,20 +78,28 @@ class _Reader:
             if verb == "set" and isinstance(step.params["values"], dict):
                 for name, value in step.params["values"].items():
                     self.data(value, known, step.where)
-                    known.add(name)
+                    self.define(name, known, step.where)
             else:
                 self.data(step.params, known, step.where, conditions=verb in ("expect", "if"))
             self.data(step.options, known, step.where, conditions=True)
             local = set(step.params.get("vars", ())) if verb == "flow" else set()
             if verb == "for_each":
                 local = {item := step.params.get("as", "item"), "loop"}
-                if (whole_expression(str(step.params["items"])) or "").strip() == "row.lines":
+                self.define(item, set(), step.where)
+                if _LINES.match(str(step.params["items"])) and "map(" not in step.params["items"]:
                     self.rows.add(item)
             inner = known | local
             for block in step.blocks.values():
                 self.steps(block, inner)
             self.rows -= local - {"row"}
-            known |= (inner - local) | ({step.saves_as} if step.saves_as else set())
+            known |= inner - local
+            if step.saves_as:
+                self.define(step.saves_as, known, step.where)
+
+    def define(self, name: str, known: set[str], where: Where) -> None:
+        if name in _RESERVED:
+            self._report(f'"{name}" is a name of Surehand\'s own.', "Choose another.", where)
+        known.add(name)
 
     def data(self, value: Any, known: set[str], where: Where, *, conditions: bool = False) -> None:
         if isinstance(value, dict):
@@ -107,10 +123,13 @@ class _Reader:
                     fix = did_you_mean(used.name, ENVIRONMENT.filters)
                     return self._report(f'There is no filter "{used.name}".', fix, where)
             names = meta.find_undeclared_variables(tree)
+            ENVIRONMENT.compile(text, raw=True)
         except (TemplateSyntaxError, RecursionError) as error:
             fix = "A column with a space is written row['Full name']." if "row." in text else ""
-            return self._report(f"{text} is not a valid template: {str(error).splitlines()[0]}.", fix, where)
-        optional = {id(n.node) for n in tree.find_all((nodes.Filter, nodes.Test)) if n.name in _FORGIVING}
+            reason = str(error).splitlines()[0].rstrip(".")
+            return self._report(f"{text[:200]} is not a valid template: {reason}.", fix, where)
+        self.uses.names |= names
+        optional = {id(n.node) for n in tree.find_all((nodes.Filter, nodes.Test)) if n.name in FORGIVING}
         excused = {n.name for n in tree.find_all(nodes.Name) if id(n) in optional}
         for name in sorted(names - known - excused):
             fix = did_you_mean(name, known) or 'Define it under "vars:", or with --var.'
@@ -127,8 +146,8 @@ class _Reader:
         return None
 
     def _secret(self, tree: nodes.Template, text: str, where: Where) -> None:
-        whole = tree.body[0].nodes[0] if whole_expression(text) else None  # type: ignore[attr-defined]
-        names = [member for node, owner, member in _members(tree) if node is whole and owner == "secret"]
+        whole = whole_expression(text)
+        names = [member for node, owner, member in _members(tree) if node == whole and owner == "secret"]
         if names:
             self.uses.secrets.setdefault(names[0], where)
         else:
@@ -136,9 +155,6 @@ class _Reader:
 
     def _report(self, message: str, fix: str, where: Where) -> None:
         self.uses.problems.append(UsageError(message, fix=fix, where=where))
-
-
-_FORGIVING = ("default", "d", "defined", "undefined")
 
 
 def _members(tree: nodes.Template) -> Iterator[tuple[nodes.Node, str, str]]:

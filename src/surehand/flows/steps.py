@@ -112,6 +112,9 @@ class StepReader:
             if key == action.verb:
                 if value is not None and action.main:
                     params[action.main] = value
+                elif action.main and own[action.main].is_required() and action.main not in given:
+                    fix = 'Put text that starts with "#" in quotes, and indent what belongs under it.'
+                    raise UsageError(f'"{key}" has nothing after it.', fix=fix, where=Where(self.file, here))
                 elif value not in (None, True, {}):
                     self.report(here, f'"{key}" takes no argument.')
             elif key in own:

@@ -1,6 +1,7 @@
 """YAML as plain data that remembers its lines, and keeps values as they were typed."""
 
 import re
+from collections import ChainMap
 from decimal import Decimal
 from typing import Any
 
@@ -17,6 +18,7 @@ DEEPEST = 60
 _WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
 _WHOLE = re.compile(r"0|-?[1-9][0-9]{0,17}")
 _FRACTION = re.compile(r"-?(0|[1-9][0-9]*)\.[0-9]+")
+_CURLY = re.compile(r"“[^“”]*”|‘[^‘’]*’")
 _QUOTE_IT = 'Put a template in quotes, as in: value: "{{ row.Name }}"'
 
 
@@ -44,6 +46,9 @@ def line_of(data: Any, *keys: object, default: int = 0) -> int:
 def parse_yaml(text: str, file: str) -> Any:
     if len(text) > MOST_CHARACTERS:
         raise UsageError(f"A flow may have at most {MOST_CHARACTERS:,} characters.", where=Where(file))
+    if re.search(rf"(?:[\[{{]\s*){{{DEEPEST}}}", text):
+        # The parser needs minutes to get to the bottom of these.
+        raise UsageError(f"A flow may nest at most {DEEPEST} levels.", where=Where(file))
     try:
         root = YAML(typ="base", pure=True).compose(text)
     except MarkedYAMLError as error:
@@ -86,7 +91,12 @@ class _Builder:
             return [self.build(item, depth + 1) for item in node.value]
         if isinstance(node, MappingNode):
             return self._map(node, depth)
-        return _scalar(node.value) if isinstance(node, ScalarNode) and not node.style else str(node.value)
+        if isinstance(node, ScalarNode) and node.style:
+            return str(node.value)
+        if _CURLY.fullmatch(node.value):
+            fix = 'Use straight quotes ("). If the curly ones are meant, put straight ones around them.'
+            raise self._error(node, f"The curly quotes in {node.value} would be taken as text.", fix)
+        return _scalar(node.value)
 
     def _map(self, node: MappingNode, depth: int) -> Map:
         built = Map(node.start_mark.line + 1)
@@ -99,8 +109,9 @@ class _Builder:
                     key, f'"{key.value}" is given twice.', 'Each step starts with its own "- ".'
                 )
             item = self.build(value, depth + 1)
-            if key.value == "<<" and isinstance(item, Map):
-                inherited |= item
+            bases = item if isinstance(item, list) else [item]
+            if key.value == "<<" and all(isinstance(base, Map) for base in bases):
+                inherited = dict(ChainMap(*bases))
             else:
                 built[str(key.value)] = item
                 built.lines[str(key.value)] = key.start_mark.line + 1

@@ -3,16 +3,21 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 from datetime import date, datetime, time
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Decimal
 from typing import Any
 from urllib.parse import quote, urlencode
 
 from dateutil.relativedelta import relativedelta
 
 from surehand.core.errors import Code, Failure, listed
-from surehand.core.values import as_flag, as_moment, as_number, as_text, fold
+from surehand.core.row import Cells
+from surehand.core.values import BadCell, as_flag, as_moment, as_number, as_text, fold
 
 _NO_DEFAULT = object()
+_ROUNDINGS = {"common": ROUND_HALF_UP, "ceil": ROUND_CEILING, "floor": ROUND_FLOOR}
+# Three digits after the only comma are a group of thousands.
+_DECIMAL_COMMA = re.compile(r"[+-]?(?:\d+,(?:\d{1,2}|\d{4,})|\d{1,3}(?:\.\d{3})+,\d+)")
+_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 
 
 def _day(value: object) -> date:
@@ -54,17 +59,48 @@ def month_end(value: object) -> date:
     return as_moment(value).date() + relativedelta(day=31)
 
 
+def number_in(value: object) -> Decimal | None:
+    """The number that a value spells, as an amount may be written. Leading zeros make it a code."""
+    if isinstance(value, int | Decimal) and not isinstance(value, bool):
+        return Decimal(value)
+    text = re.sub(r"[\s$€£¥￥元]", "", as_text(value)).replace("−", "-")
+    if text.startswith("(") and text.endswith(")"):
+        text = f"-{text[1:-1]}"
+    percent = text.endswith(("%", "％"))
+    text = re.sub(r"^([+-]?)\.", r"\g<1>0.", text[:-1] if percent else text)
+    number = as_number(text.replace(".", "").replace(",", ".") if _DECIMAL_COMMA.fullmatch(text) else text)
+    return number.scaleb(-2) if number is not None and percent else number
+
+
 def decimal(value: object) -> Decimal:
-    """The value as an exact number; `1,200.50` and `¥99` are read too."""
-    number = as_number(re.sub(r"^0+(?=\d)", "", as_text(value).strip()))
+    """The value as an exact number. `1,200.50`, `12,5`, `¥99`, `(40)` and `15%` are read too."""
+    number = number_in(re.sub(r"^0+(?=\d)", "", value.strip()) if isinstance(value, str) else value)
     if number is None:
         raise Failure(Code.BAD_VALUE, f'"{as_text(value)}" is not a number.')
     return number
 
 
-def round_half_up(value: object, places: int = 0) -> Decimal:
-    """The number to this many places, with a half rounded up."""
-    return decimal(value).quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP)
+def whole_number(value: object, default: Any = _NO_DEFAULT) -> Any:
+    """The number without its fraction. What is no number fails, unless a default is given."""
+    return default if default is not _NO_DEFAULT and number_in(value) is None else int(decimal(value))
+
+
+def round_half_up(value: object, places: int = 0, method: str = "common") -> Decimal:
+    """The number to this many places, with a half rounded up; or `round(0, 'ceil')` and `'floor'`."""
+    return decimal(value).quantize(Decimal(1).scaleb(-places), _ROUNDINGS[method]) + 0
+
+
+def money(value: object, places: int = 2) -> str:
+    """The number as text with its thousands grouped: `1,200.50`."""
+    return f"{round_half_up(value, places):,f}"
+
+
+def filename(value: object) -> str:
+    """The value made safe as one part of a path, on any system."""
+    name = re.sub(r'[<>:"/\\|?*\x00-\x1f]', "_", as_text(value)).strip(" .")[:80]
+    if not name:
+        raise Failure(Code.BAD_VALUE, f'"{as_text(value)}" cannot be the name of a file.')
+    return f"_{name}" if _DEVICE.match(name) else name
 
 
 def flag(value: object) -> bool:
@@ -88,7 +124,7 @@ def lookup(
     elif by is None:
         raise Failure(Code.BAD_VALUE, "A lookup in rows needs the column to search.")
     else:
-        entries = [(row[by], row[give] if give else row) for row in table]
+        entries = [(row.cell(by), row.cell(give) if give else row) for row in map(Cells, table)]
     wanted = fold(as_text(value))
     found = [entry for key, entry in entries if fold(as_text(key)) == wanted]
     if any(entry != found[0] for entry in found):
@@ -96,6 +132,8 @@ def lookup(
     if not found and default is _NO_DEFAULT:
         keys = listed(key for key, _ in entries)
         raise Failure(Code.BAD_VALUE, f'"{as_text(value)}" is not in the lookup table, which has {keys}.')
+    if found and isinstance(found[0], BadCell):
+        raise found[0].failure()
     return found[0] if found else default
 
 
@@ -113,7 +151,11 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "month_start": month_start,
     "month_end": month_end,
     "decimal": decimal,
+    "float": decimal,
+    "int": whole_number,
     "round": round_half_up,
+    "money": money,
+    "filename": filename,
     "flag": flag,
     "lookup": lookup,
     "urlencode": url_encode,

@@ -1,0 +1,1 @@
+"""The template language that flows and Word templates share."""

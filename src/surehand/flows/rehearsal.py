@@ -1,0 +1,58 @@
+"""Trying a row's values in the flow's templates before any step acts, so that no row is left half entered."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from jinja2 import meta
+
+from surehand.core.errors import Failure, Where
+from surehand.core.step import Flow, Step
+from surehand.flows.templates import ENVIRONMENT, is_template, render
+
+
+class Rehearsal:
+    """Knows the templates that every row comes to, and that need nothing but the row and the variables."""
+
+    def __init__(self, flow: Flow) -> None:
+        changing = {step.saves_as for step in flow.all_steps()}
+        for step in flow.all_steps():
+            if step.action.verb == "set" and isinstance(step.params["values"], dict):
+                changing |= set(step.params["values"])
+        self._templates: dict[str, tuple[Where, set[str]]] = {}
+        for step in _certain(flow.steps):
+            for text in _templates_in(step.params):
+                names = meta.find_undeclared_variables(ENVIRONMENT.parse(text))
+                if "row" in names and not names & changing:
+                    self._templates.setdefault(text, (step.where, names))
+
+    def problem(self, names: Mapping[str, Any]) -> Failure | None:
+        """Why the row in `names` is bound to fail, with the line of the flow."""
+        for text, (where, needed) in self._templates.items():
+            try:
+                if all(name in names for name in needed):
+                    render(text, names)
+            except Failure as failure:
+                failure.where = where
+                return failure
+        return None
+
+
+def _certain(steps: Sequence[Step]) -> Iterator[Step]:
+    for step in steps:
+        if _may_skip_row(step):
+            return
+        if "if" not in step.options and "on_error" not in step.options:
+            yield step
+
+
+def _may_skip_row(step: Step) -> bool:
+    inner = (one for block in step.blocks.values() for one in block)
+    return step.action.verb == "skip_row" or any(map(_may_skip_row, inner))
+
+
+def _templates_in(data: Any) -> Iterator[str]:
+    if isinstance(data, dict | list):
+        for item in data.values() if isinstance(data, dict) else data:
+            yield from _templates_in(item)
+    elif is_template(data):
+        yield data
