@@ -24,6 +24,8 @@ def masking(*texts):
         quote,
         quote_plus,
         html.escape,
+        pytest.param(lambda text: html.escape(text, quote=False), id="HTML text"),
+        pytest.param(lambda text: repr(text)[1:-1], id="a Python error"),
         pytest.param(lambda text: json.dumps(text)[1:-1], id="JSON"),
     ],
 )

@@ -79,6 +79,9 @@ class Effects:
     seen: str = ""
     writes: Sequence[Write] = ()
     errors: Sequence[str] = ()
+    # New messages that may be good or bad, and errors beside the control that were there before.
+    remarks: Sequence[str] = ()
+    complaints: Sequence[str] = ()
     # What the action started that has not finished.
     pending: str = ""
     # Seconds until the last thing that the application has put off in answer to the action.

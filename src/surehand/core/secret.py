@@ -27,6 +27,15 @@ class Secret:
         return MASK
 
 
+def revealed(value: Any) -> Any:
+    """Plain data with each secret as its text, for a driver to hand to the application."""
+    if isinstance(value, Mapping):
+        return {key: revealed(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [revealed(item) for item in value]
+    return value.reveal() if isinstance(value, Secret) else value
+
+
 class Redactor:
     """Masks known secret texts, also as they are spelled in URLs, HTML and JSON."""
 
@@ -46,6 +55,8 @@ class Redactor:
             quote_plus(text),
             quote_plus(text, safe="*").replace("~", "%7E"),
             html.escape(text),
+            html.escape(text, quote=False),
+            repr(text)[1:-1],
             json.dumps(text)[1:-1],
             json.dumps(text, ensure_ascii=False)[1:-1],
         }

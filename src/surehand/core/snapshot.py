@@ -13,6 +13,7 @@ PAGE_CHARS = 7_000
 _LONGEST_TEXT = 300
 _MOST_OPTIONS = 8
 _MOST_CHANGES = 25
+_MARKS = {"text": "", "heading": "# ", "header": "|# ", "row": "| "}
 
 
 @dataclass(frozen=True)
@@ -32,8 +33,8 @@ class Element:
     confidence: Literal["high", "medium", "low"] = "high"
 
     def __str__(self) -> str:
-        if self.role in ("text", "row"):
-            return ("| " if self.role == "row" else "") + _quoted(self.name)
+        if self.role in _MARKS:
+            return _MARKS[self.role] + _quoted(self.name)
         parts = [self.ref, self.role, _quoted(self.name) if self.name else ""]
         if self.value:
             parts.append(f"= {_quoted(self.value)}")
@@ -177,7 +178,12 @@ def _lines(elements: Sequence[Element]) -> list[list[Element]]:
     """A row and the controls in it share a line; any other element has its own."""
     lines: list[list[Element]] = []
     for element in elements:
-        if element.row and element.role != "row" and lines and lines[-1][0].row == element.row:
+        if (
+            element.row
+            and element.role not in ("row", "header")
+            and lines
+            and lines[-1][0].row == element.row
+        ):
             lines[-1].append(element)
         else:
             lines.append([element])

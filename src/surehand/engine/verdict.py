@@ -1,5 +1,6 @@
 """Judging what came of an action, as a pure function of what has been seen so far."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -69,10 +70,14 @@ def judge(now: Moment) -> Ruling | None:
     return _harmless(now)
 
 
+def _says(texts: Sequence[str]) -> str:
+    return f'The application says: "{" ".join(texts)}"' if texts else ""
+
+
 def _refused(now: Moment) -> Ruling | None:
     effects = now.effects
     by_state = {write.state: write for write in reversed(effects.writes)}
-    said = f'The application says: "{" ".join(effects.errors)}"' if effects.errors else ""
+    said = _says(effects.errors)
     if not said and now.calm < _FOR_A_MESSAGE and not effects.loaded and not now.expired:
         return None
     if unknown := by_state.get("unknown"):
@@ -87,8 +92,9 @@ def _refused(now: Moment) -> Ruling | None:
 
 def _unmet(now: Moment) -> Ruling:
     if not now.effects.seen and not now.evidence and not now.passive:
-        return _no_effect(f" Waited for {now.expectation}.")
-    message = f"Waited in vain for {now.expectation}."
+        return _no_effect(now, f" Waited for {now.expectation}.")
+    said = _says([*now.effects.remarks, *now.effects.complaints])
+    message = f"Waited in vain for {now.expectation}. {said}".strip()
     if now.effects.writes or (now.commit and not now.effects.contained):
         return _doubt(Code.TIMEOUT, message)
     return _failed(Code.TIMEOUT, message + (" Nothing was sent." if now.commit else ""))
@@ -103,9 +109,13 @@ def _sent_without_proof(now: Moment) -> Ruling | None:
     if now.evidence and not effects.writes:
         return _verified(now, now.evidence)
     if not effects.seen or (now.expected is Expected.STALE and effects.contained and not confirming):
-        return _no_effect()
+        return _no_effect(now)
     if now.expected is Expected.STALE:
         return _unverified(f"It was sent, but {now.expectation} was there before, so it proves nothing.")
+    if effects.remarks and not confirming:
+        return _unverified(f"It was sent. {_says(effects.remarks)}")
+    if effects.complaints and effects.contained and not confirming:
+        return _no_effect(now)
     if effects.writes:
         return _verified(now, f"{effects.writes[0].what} got {effects.writes[0].answer}")
     return _unverified(f"Nothing confirms it: {effects.seen}.")
@@ -123,7 +133,7 @@ def _harmless(now: Moment) -> Ruling | None:
         return None if 0 < effects.scheduled <= now.linger and not now.expired else _verified(now, evidence)
     if now.passive:
         return Ruling(Outcome(Verdict.UNVERIFIED, "Nothing can show its effect."), Fate.VOID)
-    return None if waiting else _no_effect()
+    return None if waiting else _no_effect(now)
 
 
 def _verified(now: Moment, evidence: str) -> Ruling:
@@ -135,7 +145,9 @@ def _unverified(message: str) -> Ruling:
     return Ruling(Outcome(Verdict.UNVERIFIED, message, fix='Add "expect:" or "verify:".'), Fate.UNVERIFIED)
 
 
-def _no_effect(more: str = "") -> Ruling:
+def _no_effect(now: Moment, more: str = "") -> Ruling:
+    if now.effects.complaints:
+        return _failed(Code.APP_ERROR, _says(now.effects.complaints))
     return _failed(Code.NO_EFFECT, f"Nothing happened: no request, no new page and no change.{more}")
 
 

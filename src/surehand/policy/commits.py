@@ -13,8 +13,9 @@ def _words(english: str, chinese: str) -> re.Pattern[str]:
 
 # These change something even where the control is a plain link.
 _DRASTIC = _words(
-    "delete|remove|destroy|erase|purge|discard|pay|refund|approve|reject|revoke|void|terminate|deactivate"
-    "|unsubscribe|publish|unpublish|cancel (?:my |the |this )?(?:order|subscription|booking|payment|account)",
+    "delete|remove|trash|destroy|erase|purge|discard|pay|refund|approve|reject|revoke|void|terminate"
+    "|deactivate|unsubscribe|publish|unpublish"
+    "|cancel (?:my |the |this )?(?:order|subscription|booking|payment|account)",
     "删除|刪除|移除|清空|支付|付款|退款|批准|驳回|作废|撤销|撤回|注销|发布|發佈|取消订单",
 )
 _CHANGES = _words(
@@ -103,6 +104,10 @@ def commit_reason(action: Params, aim: Aim, *, in_setup: bool = False) -> str:
     """Why a step may change the outside world, or nothing where it does not look as if it will."""
     if aim.commits:
         return aim.commits
+    if action.effect is Effect.READ and aim.element:
+        # The control that turns a table's pages is clicked, if only to read.
+        found = _DRASTIC.search(name := _spoken(aim.element.name)) or _CHANGES.search(name)
+        return f'it says "{found[0]}"' if found else ""
     if action.effect is not Effect.TRIGGER or signs_in(aim, in_setup=in_setup) or searches(aim):
         return ""
     if aim.form.submits == "post":

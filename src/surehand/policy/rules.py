@@ -88,6 +88,8 @@ def _acting(intent: Intent, rules: Rules) -> Decision | None:
     if intent.commits and intent.section in ("setup", "verify"):
         fix = 'Move it to "steps:", or add "commit: false" if it changes nothing.'
         return Deny(f'"{intent.section}:" cannot commit, and this step would: {intent.commits}.', fix)
+    if intent.commits and intent.effect is Effect.READ:
+        return Deny(f"A step that reads cannot commit, and this one would: {intent.commits}.")
     kind: Literal["commit", "step"] = "commit" if intent.commits else "step"
     if intent.hitl:
         return Ask(kind, 'the step says "hitl: true"')

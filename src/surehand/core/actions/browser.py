@@ -1,10 +1,10 @@
 """Verbs that only a browser has."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, Field, StringConstraints
+from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
 from surehand.core.actions.catalogue import Effect, Params, Reach, action
 from surehand.core.model import Value, Words
@@ -46,14 +46,20 @@ class Tab(Params):
 class Extract(Params):
     """Give text by CSS selectors."""
 
-    selectors: dict[Words, Words] = Field(min_length=1)
+    selectors: dict[Words, Words] = Field(default_factory=dict)
     """A name for each selector. `a@href` reads an attribute."""
-    multi: bool = False
-    """Give a list of every match for each name, instead of the first match."""
+    multi: bool | dict[Words, Words] = False
+    """Give a list of every match for each name, instead of the first; or more selectors, that give lists."""
     each: Words | None = None
     """A selector for repeated items; gives one row per item, with `selectors` read inside it."""
     limit: int | None = Field(None, gt=0)
     """The most matches or items."""
+
+    @model_validator(mode="after")
+    def _names_something(self) -> Self:
+        if not self.selectors and not (self.multi and isinstance(self.multi, dict)):
+            raise ValueError("it has no selectors")
+        return self
 
 
 @action(effect=Effect.TRIGGER, main="target", driver="browser", slow=True)

@@ -1,6 +1,7 @@
 """Verbs that work on any screen: a page or a window."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Literal
 
 from pydantic import Field
@@ -8,6 +9,7 @@ from pydantic import Field
 from surehand.core.actions.catalogue import Effect, Params, Reach, action
 from surehand.core.condition import Condition
 from surehand.core.model import Pattern, Value, Words
+from surehand.core.paths import unused_path
 from surehand.core.target import Target
 
 
@@ -138,6 +140,11 @@ class Screenshot(Params):
     @property
     def names_a_file(self) -> bool:
         return bool(self.to and self.to.lower().endswith(".png"))
+
+    def path(self, run_folder: Path) -> Path:
+        if self.to and self.names_a_file:
+            return self.file(self.to)
+        return unused_path(run_folder, f"{self.to or 'screenshot'}.png")
 
 
 @action(effect=Effect.READ, main="max_chars")

@@ -1,0 +1,1 @@
+"""Web applications, through Playwright and the user's Chromium, Chrome or Edge."""

@@ -1,0 +1,81 @@
+"""One fill under way: the field, the value, and the input that the widgets' strategies are made of."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from surehand.core.actions.screen import Fill
+from surehand.core.deadline import Deadline
+from surehand.core.errors import Code, Failure
+from surehand.core.secret import Secret, revealed
+from surehand.core.values import as_text, is_blank
+from surehand.drivers.browser.locating import Found
+
+if TYPE_CHECKING:
+    from surehand.drivers.browser.surface import BrowserSurface
+
+# Masks move the caret in a timer after each key.
+_BETWEEN_SLOW_KEYS = 0.015
+
+
+@dataclass
+class Entry:
+    surface: "BrowserSurface"
+    found: Found
+    action: Fill
+    deadline: Deadline
+
+    @property
+    def field(self) -> dict[str, Any]:
+        facts: dict[str, Any] = self.found.facts["field"]
+        return facts
+
+    @property
+    def value(self) -> Any:
+        return revealed(self.action.value)
+
+    @property
+    def blank(self) -> bool:
+        return is_blank(self.value)
+
+    async def start(self, *, typing: bool = False) -> None:
+        """Checks the field's identity again. For typing, also focuses it and selects its content."""
+        number = self.surface.aftermath.begin(trigger=False)
+        await self.found.call("startFill", self.found.facts["identity"], number, typing)
+
+    async def click(self, node: int | None = None, label: str | None = None, count: int = 1) -> None:
+        """Clicks the field, or a part of its widget that must still have this label."""
+        found = self.found
+        x, y = await found.in_window(await found.call("aimAt", label, node=node))
+        await found.tab.input(found.tab.page.mouse.click(x, y, click_count=count))
+        found.refuse(await found.tab.call(found.frame, "disarm"))
+
+    async def press(self, key: str) -> None:
+        await self.found.tab.input(self.found.tab.page.keyboard.press(key))
+
+    async def write(self, text: str, *, keys: bool = False, slowly: bool = False) -> None:
+        """Replaces the selected content of the field that has the focus."""
+        tab = self.found.tab
+        if not text or keys:
+            await self.press("Backspace")
+        if keys:
+            await tab.type(text, delay=_BETWEEN_SLOW_KEYS * slowly)
+        elif text:
+            await tab.send("Input.insertText", text=text)
+
+    async def wait(self) -> None:
+        await self.surface.next_change(self.deadline.left)
+
+    async def leave(self, *, popups: bool = False) -> Any:
+        """Leaves the field, and gives what it then holds."""
+        return (await self.found.call("leave", self.found.facts["group"], popups))["content"]
+
+    def mismatch(self, content: Any, wanted: Any = None) -> Failure:
+        held, meant = as_text(content), as_text(self.value if wanted is None else wanted)
+        limit = self.field["limit"]
+        fix = f"The field accepts {limit} characters." if 0 < limit < len(meant) else ""
+        if isinstance(self.action.value, Secret) or self.found.facts["credential"]:
+            # A part of a secret is not masked as the whole is.
+            return Failure(Code.MISMATCH, f"{self.found.called} did not take the value as it is.", fix=fix)
+        return Failure(
+            Code.MISMATCH, f'{self.found.called} holds "{held}" but should hold "{meant}".', fix=fix
+        )

@@ -1,0 +1,79 @@
+"""The `fill` verb: one way in for every widget."""
+
+from surehand.core.actions import Reach
+from surehand.core.actions.screen import Fill
+from surehand.core.deadline import Deadline
+from surehand.core.driver import Aim, Done
+from surehand.core.errors import Code, Failure, NotYet
+from surehand.core.values import as_text, is_blank
+from surehand.drivers.browser.entry import Entry
+from surehand.drivers.browser.locating import Found, locate
+from surehand.drivers.browser.surface import BrowserSurface
+from surehand.drivers.browser.widgets import STRATEGIES, chosen, files_of
+
+
+@BrowserSurface.handles(Fill)
+async def fill(surface: BrowserSurface, action: Fill) -> Aim:
+    if action.blank == "keep" and is_blank(action.value):
+        return await _keep(surface, action)
+    return await _aim(surface, action, await locate(surface, action.target, "field"))
+
+
+async def _keep(surface: BrowserSurface, action: Fill) -> Aim:
+    """Leaves the field alone, unless it still holds the last row's value. It need not be there at all."""
+    try:
+        found = await locate(surface, action.target, "field")
+        if surface.fills.is_leftover(found):
+            return await _aim(surface, action, found)
+    except NotYet as absent:
+        if absent.code is not Code.NOT_FOUND:
+            raise
+
+    async def perform(deadline: Deadline) -> Done:
+        return Done(f"{action.target} is left as it is")
+
+    return Aim(perform, place=surface.place)
+
+
+async def _aim(surface: BrowserSurface, action: Fill, found: Found) -> Aim:
+    field = found.facts["field"]
+    widget = field["widget"]
+    await found.require_usable()
+    found.refuse("is read-only" if field["readonly"] and widget in ("text", "rich", "native") else "")
+    if widget in ("select", "group"):
+        await _has_choices(surface, action, found)
+
+    async def perform(deadline: Deadline) -> Done:
+        entry = Entry(surface, found, action, deadline)
+        surface.fills.drop(found)
+        surface.tabs.traffic.values.add(as_text(entry.value))
+        try:
+            content = await STRATEGIES[widget](entry)
+        except NotYet:
+            # A list that submits its form on a change has done what was asked, and its page is gone.
+            if widget == "text" or not any(one.document for one in surface.tabs.traffic.caused()):
+                raise
+            return Done()
+        surface.fills.add(action, found, content)
+        return Done(f"{found.called} holds it")
+
+    return Aim(
+        perform,
+        place=surface.place,
+        element=found.element,
+        credential=found.facts["credential"],
+        reaches=[Reach("read", str(path)) for path in files_of(action)] if widget == "file" else (),
+    )
+
+
+async def _has_choices(surface: BrowserSurface, action: Fill, found: Found) -> None:
+    """A list that depends on another field fills a moment after it. A complete one is not waited for."""
+    try:
+        chosen(found, action.value)
+    except NotYet as missing:
+        complete = len(found.facts["field"]["choices"]) > 1 and await surface.idle()
+        if missing.code is Code.NOT_FOUND and complete and not (await surface.effects()).scheduled:
+            again = await locate(surface, action.target, "field")
+            if again.facts["field"]["choices"] == found.facts["field"]["choices"]:
+                raise Failure(missing.code, missing.message, fix=missing.fix) from None
+        raise

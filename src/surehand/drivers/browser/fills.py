@@ -1,0 +1,110 @@
+"""The fields that a row has filled, so that they can be read once more just before anything is submitted."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from playwright.async_api import Frame
+
+from surehand.core.actions import Params
+from surehand.core.actions.screen import Fill
+from surehand.core.secret import MASK, Secret
+from surehand.core.values import as_text, is_blank, same
+from surehand.drivers.browser.locating import Found
+from surehand.drivers.browser.tab import Reply
+
+
+@dataclass
+class Filled:
+    action: Fill
+    found: Found
+    # What was read back.
+    content: Any
+    # What the field holds at the last look; None where it is no longer there.
+    now: dict[str, Any] | None = None
+
+    @property
+    def changed(self) -> bool:
+        if self.now is None or self.now["content"] == self.content:
+            return False
+        return not (isinstance(self.content, str) and same(self.content, as_text(self.now["content"])))
+
+    def shown(self, content: Any) -> str:
+        if isinstance(self.action.value, Secret) or self.found.facts["credential"]:
+            return MASK if content else ""
+        return ("yes" if content else "no") if isinstance(content, bool) else as_text(content)
+
+
+class Fills:
+    def __init__(self) -> None:
+        self._filled: list[Filled] = []
+        # What the row before put into the fields of a page that may still be open.
+        self._leftovers: dict[tuple[str, int], Any] = {}
+
+    def add(self, action: Fill, found: Found, content: Any) -> None:
+        self.drop(found)
+        self._filled.append(Filled(action, found, content))
+        self._leftovers.pop((found.doc, found.node), None)
+
+    def drop(self, found: Found) -> None:
+        self._filled = [
+            one for one in self._filled if (one.found.doc, one.found.node) != (found.doc, found.node)
+        ]
+
+    def clear(self) -> None:
+        docs = {one.found.doc for one in self._filled}
+        kept = {key: content for key, content in self._leftovers.items() if key[0] in docs or not docs}
+        self._leftovers = kept | {(one.found.doc, one.found.node): one.content for one in self._filled}
+        self._filled = []
+
+    def is_leftover(self, found: Found) -> bool:
+        """Whether a field still holds what an earlier row put there."""
+        content = found.facts["field"]["content"]
+        return not is_blank(content) and self._leftovers.get((found.doc, found.node)) == content
+
+    def listed(self, frame: Frame) -> list[dict[str, Any]]:
+        return [
+            {
+                "doc": one.found.doc,
+                "node": one.found.node,
+                "group": one.found.facts["group"],
+                "target": _findable(one.action),
+            }
+            for one in self._in(frame)
+        ]
+
+    def take_audit(self, replies: list[Reply]) -> None:
+        for reply in replies:
+            self.take_held(reply.frame, reply.value["held"])
+
+    def take_held(self, frame: Frame, held: list[dict[str, Any] | None]) -> None:
+        for one, now in zip(self._in(frame), held, strict=False):
+            one.now = now
+
+    def forget_changed(self) -> None:
+        """What a click has changed or removed, such as a search box that it cleared, was meant to change."""
+        self._filled = [one for one in self._filled if one.now is not None and not one.changed]
+
+    def drifted(self) -> list[tuple[Params, str]]:
+        return [
+            (
+                one.action,
+                f'{one.found.called} changed from "{one.shown(one.content)}" '
+                f'to "{one.shown(one.now["content"])}" after it was filled.',
+            )
+            for one in self._filled
+            if one.changed and one.now
+        ]
+
+    def values(self) -> dict[str, str]:
+        return {
+            one.found.facts["name"] or str(one.action.target): one.shown(one.content) for one in self._filled
+        }
+
+    def _in(self, frame: Frame) -> list[Filled]:
+        return [one for one in self._filled if one.found.frame is frame]
+
+
+def _findable(action: Fill) -> dict[str, Any] | None:
+    """The target that finds a field that was drawn again. A position may name another field by then."""
+    plain = action.target.plain()
+    return None if "nth" in plain or isinstance(plain.get("row"), int) or "'ref':" in str(plain) else plain

@@ -1,0 +1,133 @@
+// Which action a piece of the page's code runs for. This is what tells a click's effects from a clock's.
+//
+// Timers, requests and messages carry the cause under which they were made. Code that runs for none of
+// them is put down to the current action, so only what provably began earlier counts as background.
+
+const REPEATING = 99;
+let epoch = 0;
+let cause = null;
+const causeNow = () => cause ?? { epoch, depth: 0 };
+const inBackground = () => causeNow().epoch !== epoch;
+
+// A cause holds through the microtasks of its callback, and ends with the next task.
+const ending = new MessageChannel();
+const postEnd = ending.port2.postMessage.bind(ending.port2);
+ending.port1.onmessage = () => (cause = null);
+function enter(given) {
+  if (!cause) postEnd(0);
+  cause = given;
+}
+function carrying(callback, given, before) {
+  return function (...args) {
+    before?.();
+    enter(given);
+    return callback.apply(this, args);
+  };
+}
+function afterwards(promise, given, then) {
+  return promise.finally(() => (then?.(), enter(given)));
+}
+
+const timers = new Map();
+wrap(window, "setTimeout", (call, _, [callback, delay, ...rest]) => {
+  if (typeof callback !== "function") return call(callback, delay, ...rest);
+  const given = { epoch: causeNow().epoch, depth: causeNow().depth + 1 };
+  const id = call(carrying(callback, given, () => (timers.delete(id), stir())), delay, ...rest);
+  timers.set(id, { ...given, delay: +delay || 0, due: performance.now() + (+delay || 0) });
+  return id;
+});
+for (const name of ["clearTimeout", "clearInterval"]) wrap(window, name, (call, _, [id]) => (timers.delete(id), call(id)));
+wrap(window, "setInterval", (call, _, [callback, ...rest]) =>
+  call(typeof callback === "function" ? carrying(callback, { ...causeNow(), depth: REPEATING }) : callback, ...rest),
+);
+for (const name of ["requestAnimationFrame", "requestIdleCallback"])
+  wrap(window, name, (call, _, [callback, ...rest]) => call(carrying(callback, causeNow()), ...rest));
+
+const flights = new Set();
+let requests = { caused: new Set(), background: new Set() };
+let usedSocket = false;
+function depart(method, address) {
+  const url = URL.parse?.(address, document.baseURI)?.href ?? String(address);
+  const flight = { ...causeNow(), key: `${String(method).toUpperCase()} ${url.split("#")[0]}` };
+  const list = requests[epoch && !inBackground() ? "caused" : "background"];
+  if (list.size < 500) list.add(flight.key);
+  flights.add(flight);
+  return flight;
+}
+const land = (flight) => (flights.delete(flight), stir());
+
+wrap(window, "fetch", (call, _, [input, options]) => {
+  const flight = depart(options?.method ?? input?.method ?? "GET", input?.url ?? input);
+  return afterwards(call(input, options), flight, () => land(flight));
+});
+for (const name of ["json", "text", "blob", "arrayBuffer", "formData"])
+  wrap(Response.prototype, name, (call) => {
+    const reading = { ...causeNow(), key: "" };
+    flights.add(reading);
+    return afterwards(call(), reading, () => land(reading));
+  });
+
+/** Calls `prepare` with each new instance, so that its listeners come before the page's own. */
+function onConstruct(name, prepare) {
+  if (!window[name]) return;
+  window[name] = new Proxy(window[name], {
+    construct(type, args, derived) {
+      const made = Reflect.construct(type, args, derived);
+      prepare(made);
+      return made;
+    },
+  });
+}
+const carried = new WeakMap();
+const EARLIER = { epoch: -1, depth: REPEATING };
+onConstruct("XMLHttpRequest", (request) => {
+  for (const type of ["readystatechange", "load", "error", "timeout", "loadend"])
+    listen(request, type, () => carried.get(request)?.flight && enter(carried.get(request).flight));
+  listen(request, "loadend", () => land(carried.get(request)?.flight));
+});
+wrap(XMLHttpRequest.prototype, "open", (call, request, args) => {
+  land(carried.get(request)?.flight);
+  carried.set(request, { args });
+  return call(...args);
+});
+wrap(XMLHttpRequest.prototype, "send", (call, request, args) => {
+  const opened = carried.get(request);
+  if (opened) opened.flight = depart(...opened.args);
+  return call(...args);
+});
+for (const name of ["WebSocket", "EventSource", "Worker"])
+  onConstruct(name, (source) => listen(source, "message", () => enter(carried.get(source) ?? EARLIER)));
+wrap(WebSocket.prototype, "send", (call, socket, args) => {
+  if (!inBackground()) carried.set(socket, causeNow()), (usedSocket = true);
+  return call(...args);
+});
+wrap(Worker.prototype, "postMessage", (call, worker, args) => (carried.set(worker, causeNow()), call(...args)));
+// Frameworks schedule their drawing through a message channel.
+onConstruct("MessageChannel", ({ port1, port2 }) => {
+  for (const [from, to] of [[port1, port2], [port2, port1]])
+    listen(to, "message", () => carried.has(from) && enter(carried.get(from)));
+});
+wrap(MessagePort.prototype, "postMessage", (call, port, args) => (carried.set(port, causeNow()), call(...args)));
+
+// What each element listens for: a `div` with a click handler is a control, and a mask needs real keys.
+const listeners = new WeakMap();
+wrap(EventTarget.prototype, "addEventListener", (call, target, args) => {
+  if (target instanceof Node) listeners.set(target, (listeners.get(target) ?? new Set()).add(args[0]));
+  return call(...args);
+});
+const listensFor = (el, ...types) => types.some((type) => listeners.get(el)?.has(type) || el[`on${type}`]);
+/** React listens at its root, and keeps each element's handlers among its properties. */
+const reactProps = (el) => el[Object.keys(el).find((key) => key.startsWith("__reactProps"))] ?? {};
+
+// A chain of timers longer than this is an animation or a poll.
+const LONGEST_CHAIN = 4;
+/** Milliseconds until the last timer that the action set, of those due within `horizon`. */
+function scheduled(horizon) {
+  const now = performance.now();
+  let last = 0;
+  for (const timer of timers.values())
+    if (timer.epoch === epoch && timer.depth <= LONGEST_CHAIN && timer.due - now <= horizon)
+      last = Math.max(last, timer.due - now, 1);
+  return last;
+}
+const inFlight = () => [...flights].filter((flight) => flight.epoch === epoch && flight.depth <= LONGEST_CHAIN);

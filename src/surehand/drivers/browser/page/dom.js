@@ -1,0 +1,184 @@
+// The document as a person sees it: through shadow roots, and without what is hidden.
+// All the files of this folder run as one script, in the order that `script.py` lists.
+
+const DOC = Math.random().toString(36).slice(2);
+const BORN = Date.now();
+const { setTimeout: nativeTimeout, requestAnimationFrame: nativeFrame } = window;
+const nativeListen = EventTarget.prototype.addEventListener;
+const listen = (target, type, listener) => nativeListen.call(target, type, listener, true);
+const nap = (ms) => new Promise((resolve) => nativeTimeout(resolve, ms));
+// A tab in the background draws no frames.
+const nextFrame = () => Promise.race([new Promise((resolve) => nativeFrame(resolve)), nap(50)]).then(() => lookAgain());
+
+/** Puts `around(call, self, args)` in the place of a built-in method. */
+function wrap(owner, name, around) {
+  if (typeof owner?.[name] !== "function") return;
+  owner[name] = new Proxy(owner[name], {
+    apply: (method, self, args) => around((...given) => Reflect.apply(method, self, given), self, args),
+  });
+}
+
+// Answers are remembered for one look at the page, during which nothing can change.
+let look = new Map();
+const lookAgain = () => (look = new Map());
+function perLook(compute) {
+  return (key) => {
+    let known = look.get(compute);
+    if (!known) look.set(compute, (known = new Map()));
+    if (!known.has(key)) known.set(key, compute(key));
+    return known.get(key);
+  };
+}
+
+const ids = new WeakMap();
+const nodes = new Map();
+const collected = new FinalizationRegistry((id) => nodes.delete(id));
+let lastId = 0;
+function idOf(node) {
+  if (!ids.has(node)) {
+    ids.set(node, ++lastId);
+    nodes.set(lastId, new WeakRef(node));
+    collected.register(node, lastId);
+  }
+  return ids.get(node);
+}
+function nodeOf(id) {
+  const node = nodes.get(id)?.deref();
+  return node?.isConnected ? node : null;
+}
+
+const closedRoots = new WeakMap();
+const shadowOf = (el) => el.shadowRoot ?? closedRoots.get(el);
+function adopt(root) {
+  closedRoots.set(root.host, root);
+  watchRoot(root);
+  return root;
+}
+wrap(Element.prototype, "attachShadow", (call, host, args) => adopt(call(...args)));
+
+function parentOf(node) {
+  const parent = node.parentNode;
+  if (!parent || parent.nodeType !== 1) return parent?.host ?? null;
+  const slots = closedRoots.get(parent)?.querySelectorAll("slot") ?? [];
+  return node.assignedSlot ?? [...slots].find((slot) => slot.assignedNodes().includes(node)) ?? parent;
+}
+function childrenOf(el) {
+  const assigned = el.localName === "slot" ? el.assignedNodes() : [];
+  return assigned.length ? assigned : (shadowOf(el) ?? el).childNodes;
+}
+/** The nearest of a node and its ancestors that passes a test or matches a selector. */
+function closest(node, test, levels = Infinity) {
+  const passes = typeof test === "string" ? (el) => el.matches(test) : test;
+  for (let el = node; el && levels-- >= 0; el = parentOf(el)) if (el.nodeType === 1 && passes(el)) return el;
+  return null;
+}
+const holds = (outer, node) => outer === node || !!closest(node, (el) => el === outer);
+
+const hasShadows = perLook(() => {
+  for (const el of document.getElementsByTagName("*")) if (shadowOf(el)) return true;
+  return false;
+});
+const descendants = perLook((scope) => {
+  if (!hasShadows()) return [...scope.querySelectorAll("*")];
+  const found = [];
+  const visit = (el) => {
+    for (const child of childrenOf(el)) if (child.nodeType === 1) found.push(child), visit(child);
+  };
+  visit(scope);
+  return found;
+});
+function all(selector, scope = document.documentElement) {
+  if (!scope) return [];
+  return hasShadows() ? descendants(scope).filter((el) => el.matches(selector)) : [...scope.querySelectorAll(selector)];
+}
+
+const styleOf = perLook((el) => getComputedStyle(el));
+const displayOf = perLook((el) => styleOf(el).display);
+const boxOf = perLook((el) => el.getBoundingClientRect());
+const classOf = (el) => el.getAttribute("class") ?? "";
+const isInline = (el) => displayOf(el) === "inline" || displayOf(el) === "contents";
+
+/** Whether nothing inside an element can be seen: it is not rendered, or clipped to nothing. */
+const shut = perLook((el) => {
+  if (displayOf(el) === "contents") return false;
+  if (!el.checkVisibility()) return true;
+  if (el === document.body || el === document.documentElement) return false;
+  const box = boxOf(el);
+  if (box.right + scrollX < -500 && styleOf(el).position !== "static") return true;
+  return (box.width <= 1 || box.height <= 1) && styleOf(el).overflow !== "visible";
+});
+const shutAbove = perLook((el) => {
+  const parent = parentOf(el);
+  // What is fixed escapes an ancestor's clipping.
+  return shut(el) || (!!parent && shutAbove(parent) && styleOf(el).position !== "fixed");
+});
+function shown(el) {
+  if (shutAbove(el) || styleOf(el).visibility !== "visible") return false;
+  const box = boxOf(el);
+  return (box.width > 0 && box.height > 0) || [...el.children].some(shown);
+}
+const faded = perLook((el) => styleOf(el).opacity === "0" || (!!parentOf(el) && faded(parentOf(el))));
+const seen = (el) => shown(el) && !faded(el);
+
+function frameIsShown() {
+  for (let view = window; view !== top; view = view.parent) {
+    let element;
+    try {
+      element = view.frameElement;
+    } catch {}
+    if (!element) return innerWidth > 1 && innerHeight > 1;
+    if (!element.checkVisibility({ visibilityProperty: true }) || element.offsetWidth < 2) return false;
+  }
+  return true;
+}
+
+const WORDLESS = new Set(["script", "style", "noscript", "template", "select", "textarea", "title", "datalist"]);
+/** Visible text, with a line end wherever a block or a box ends. */
+function rawText(node, skip) {
+  if (node.nodeType === 3) return node.data.replace(/\s+/g, " ");
+  if (node.nodeType !== 1 || WORDLESS.has(node.localName)) return "";
+  if (node.localName === "br" || skip?.(node)) return "\n";
+  if (shut(node)) return "";
+  const visible = styleOf(node).visibility === "visible";
+  let text = "";
+  for (const child of childrenOf(node)) if (visible || child.nodeType === 1) text += rawText(child, skip);
+  return isInline(node) ? text : `\n${text}\n`;
+}
+// Icon fonts draw from the private use area.
+const tidy = (text) => (text ?? "").replace(/[\u200b\ufeff\ue000-\uf8ff]/g, "").replace(/\s+/g, " ").trim();
+const linesOf = (node, skip) => rawText(node, skip).split("\n").map(tidy).filter(Boolean);
+const textOf = perLook((node) => tidy(rawText(node)));
+const squeeze = (text) => tidy(text.normalize("NFKC").toLowerCase()).replace(/ /g, "");
+/** Text as names are matched. It mirrors `values.fold`. */
+const fold = (text) => squeeze(text).replace(/^[:*]+|[:*]+$/g, "");
+const unlabel = (text) => tidy(text).replace(/^[*＊\s]+|[:：*＊\s]+$/g, "");
+
+/** The elements whose content has this folded text in it, outermost first. */
+function mentioning(folded, scope) {
+  const found = [];
+  const content = hasShadows() ? textOf : (el) => el.textContent;
+  const visit = (el) => {
+    if (WORDLESS.has(el.localName) || !squeeze(content(el)).includes(folded)) return;
+    found.push(el);
+    for (const child of childrenOf(el)) if (child.nodeType === 1) visit(child);
+  };
+  if (scope) visit(scope);
+  return found;
+}
+const innermost = (list) => {
+  const outer = new Set();
+  for (const el of list) for (let up = parentOf(el); up && !outer.has(up); up = parentOf(up)) outer.add(up);
+  return list.filter((el) => !outer.has(el));
+};
+const unique = (list) => [...new Set(list)];
+
+function elementAt(x, y) {
+  let hit = document.elementFromPoint(x, y);
+  for (let inner; hit && (inner = shadowOf(hit)?.elementFromPoint(x, y)) && inner !== hit; ) hit = inner;
+  return hit;
+}
+function focused() {
+  let el = document.activeElement;
+  while (el && shadowOf(el)?.activeElement) el = shadowOf(el).activeElement;
+  return el === document.body && !el?.isContentEditable ? null : el;
+}

@@ -1,0 +1,93 @@
+// The page's half of filling a field. The keys and clicks themselves are real input, sent from outside.
+
+// The field that `press` and `type` go to, although it was left so that the page would take its value.
+let lastFilled = null;
+
+/** What the fields that were filled hold now; null for one that is no longer there. */
+function audit(fills) {
+  return (fills ?? []).map(({ doc, node, group, target }) => {
+    const same = doc === DOC ? nodeOf(node) : null;
+    // A form that was drawn again has new nodes, and perhaps lost values.
+    const again = same || !target ? [] : chosen(target, "field");
+    const el = same ?? (again.length === 1 ? again[0].el : null);
+    return el ? { content: contentOf(el, group) } : null;
+  });
+}
+
+function startFilling(number, el) {
+  begin(number, el, true);
+  const followers = [el, parentOf(el)].flatMap((one) => [one.nextElementSibling, one.nextElementSibling?.nextElementSibling]);
+  Object.assign(action, { filling: true, empty: followers.filter((one) => one && !textOf(one)) });
+}
+
+/** Focuses a field and selects its content. Says whether typing will now go into it. */
+function takeFocus(el) {
+  const body = editorBody(el) ?? el;
+  body.focus({ preventScroll: true });
+  if (body.select) body.select();
+  else body.ownerDocument.getSelection().selectAllChildren(body);
+  return holds(el, focused() ?? document.body);
+}
+
+/** Waits for what the action has set off: its requests, and its timers that are due within `patience`. */
+async function calm(patience, limit) {
+  const end = performance.now() + limit;
+  while ((inFlight().length || scheduled(patience)) && performance.now() < end) await nextStir(50);
+  lookAgain();
+}
+
+/** Leaves a field, as a person would, so that the page checks, formats and stores its value. */
+async function leave(el, group) {
+  const before = contentOf(el, group);
+  if (focused() && (holds(shellOf(el), focused()) || holds(el, focused()))) (editorBody(el) ?? focused()).blur();
+  lastFilled = el;
+  await null;
+  await calm(20, 100);
+  action.filling = false;
+  return el.isConnected ? contentOf(el, group) : before;
+}
+
+function setValue(el, value) {
+  el.focus({ preventScroll: true });
+  // The prototype's setter, as React replaces the element's own to tell its writes from a person's.
+  Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value").set.call(el, value);
+  announce(el);
+}
+function announce(el) {
+  for (const type of ["input", "change"]) el.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
+}
+function selectOptions(el, indexes) {
+  el.focus({ preventScroll: true });
+  if (el.multiple) [...el.options].forEach((option, index) => (option.selected = indexes.includes(index)));
+  else el.selectedIndex = indexes[0] ?? -1;
+  announce(el);
+}
+
+function choicesOf(el, group) {
+  if (group) return membersOf(el).map((one) => ({ node: idOf(one), label: nameOf(one), value: one.value ?? "", disabled: isDisabled(one), checked: isChecked(one) }));
+  return [...(el.options ?? [])].map((option) => ({ label: tidy(option.label), value: option.value, disabled: option.matches(":disabled") || option.hidden, checked: option.selected }));
+}
+
+function fieldFacts(el, group) {
+  const widget = widgetOf(el, group);
+  const typed = el.matches("input,textarea");
+  return {
+    widget,
+    type: el.type ?? "",
+    content: contentOf(el, group),
+    choices: widget === "select" || group ? choicesOf(el, group) : [],
+    multiple: !!el.multiple || (group && roleOf(el) !== "radio") || /multi/i.test(classOf(shellOf(el))),
+    readonly: isReadonly(el) || (!typed && widget === "date"),
+    keyed: typed && needsKeys(el),
+    suggests: typed && maySuggest(el),
+    search: typed && widget === "text" && isSearch(el) && !el.form?.matches("[method=post i]"),
+    pattern: widget === "date" ? datePattern(el) : "",
+    limit: el.maxLength > 0 ? el.maxLength : 0,
+  };
+}
+
+/** Whether a type-ahead keeps its choice in a hidden input that is still empty. */
+function lacksChoice(el) {
+  const beside = [el.nextElementSibling, el.previousElementSibling, ...(fieldsIn(parentOf(el)).length === 1 ? parentOf(el).children : [])];
+  return beside.some((one) => one?.matches("input[type=hidden]") && !one.value);
+}

@@ -1,0 +1,155 @@
+"""The browser as the engine sees it. The verbs' handlers are in the modules beside this one."""
+
+import asyncio
+import time
+from contextlib import suppress
+from typing import Any
+
+from surehand.core.driver import Effects, Sighting, Surface, Workplace
+from surehand.core.errors import Code, Failure
+from surehand.core.snapshot import Snapshot
+from surehand.drivers.browser.aftermath import Aftermath
+from surehand.drivers.browser.fills import Fills
+from surehand.drivers.browser.observing import observe
+from surehand.drivers.browser.pictures import picture
+from surehand.drivers.browser.refs import Refs
+from surehand.drivers.browser.requests import is_long_poll, is_noise
+from surehand.drivers.browser.sighting import sight
+from surehand.drivers.browser.tab import Tab, Unsteady
+from surehand.drivers.browser.tabs import Tabs
+
+# Styles and inner frames change without a word to the page that is being waited on.
+_LONGEST_WAIT = 0.1
+
+
+class BrowserSurface(Surface):
+    def __init__(self, tabs: Tabs, workplace: Workplace) -> None:
+        self.tabs = tabs
+        self.workplace = workplace
+        self.refs = Refs()
+        self.fills = Fills()
+        self.aftermath = Aftermath(tabs, self.fills)
+        # The fields that have been seen to offer no suggestions, so that none are waited for again.
+        self.quiet_fields: set[str] = set()
+        self._sightings: dict[str, Sighting] = {}
+        self._pierced = ""
+        self._start: tuple[str, dict[str, str]] = ("about:blank", {})
+        self._own_tabs = list(tabs.all)
+        self._start_tab = tabs.current
+
+    @property
+    def tab(self) -> Tab:
+        return self.tabs.current
+
+    @property
+    def place(self) -> str:
+        return self.tab.page.url
+
+    async def effects(self, *, thorough: bool = False) -> Effects:
+        return await self.aftermath.effects(thorough=thorough)
+
+    def wrote(self) -> bool:
+        return self.tabs.traffic.wrote()
+
+    async def sight(self, key: str, argument: Any) -> Sighting:
+        if key == "idle":
+            return Sighting(await self.idle() == argument)
+        asked, give_up = f"{key} {argument!r}", time.monotonic() + self.workplace.settings.timeout
+        while True:
+            try:
+                found = await sight(self, key, argument)
+                self._sightings = dict([*list(self._sightings.items())[-16:], (asked, found)])
+                return found
+            except Unsteady:
+                # Between two pages nothing is known, and "not there" would be a guess: the last look stands.
+                if asked in self._sightings and self.aftermath.watching:
+                    return self._sightings[asked]
+                if time.monotonic() > give_up:
+                    raise Failure(Code.TIMEOUT, "The page did not finish loading.") from None
+                await self.next_change(_LONGEST_WAIT)
+
+    async def idle(self) -> bool:
+        try:
+            pages = [reply.value for reply in await self.tab.ask_all("activity")]
+        except Unsteady:
+            return False
+        urls = [key.partition(" ")[2] for page in pages for key in page["flying"]]
+        waiting = any(not is_noise(url) and not is_long_poll(url) for url in urls)
+        return not (waiting or any(page["busy"] for page in pages) or self.tabs.traffic.loading())
+
+    async def next_change(self, at_most: float) -> None:
+        wait, tab = min(at_most, _LONGEST_WAIT), self.tab
+
+        async def page_stirs() -> None:
+            try:
+                await tab.call(tab.page.main_frame, "stirred", wait * 1000)
+            except Failure:
+                await asyncio.sleep(wait if tab.leaving or tab.crashed else 0.005)
+
+        if not self.tabs.stirred.is_set():
+            waits = [asyncio.ensure_future(page_stirs()), asyncio.ensure_future(self.tabs.stirred.wait())]
+            try:
+                await asyncio.wait(waits, timeout=wait, return_when=asyncio.FIRST_COMPLETED)
+            finally:
+                for one in waits:
+                    one.cancel()
+        self.tabs.stirred.clear()
+        await asyncio.sleep(0)
+
+    async def observe(self) -> Snapshot:
+        while True:
+            with suppress(Unsteady):
+                return await observe(self)
+            await self.next_change(_LONGEST_WAIT)
+
+    async def picture(self, *, whole: bool = False) -> bytes | None:
+        return await picture(self.tab, self.workplace.redactor, whole=whole)
+
+    async def pierce(self) -> bool:
+        """Opens the closed shadow roots of the document, once. Says whether there were any."""
+        reply = await self.tab.ask(self.tab.page.main_frame, "loaded", 0)
+        if reply.doc == self._pierced or not reply.value:
+            return False
+        self._pierced = reply.doc
+        return await self.tab.open_closed_roots()
+
+    async def answered(self) -> bool:
+        return await super().answered() and not self.tabs.traffic.failures(all=True)
+
+    async def asks_for_sign_in(self) -> bool:
+        with suppress(Unsteady):
+            return any(reply.value for reply in await self.tab.ask_all("signIn"))
+        return False
+
+    async def hold_writes(self, hold: bool) -> None:
+        await self.tabs.hold_writes(hold)
+
+    async def mark_start(self) -> None:
+        self._own_tabs, self._start_tab = list(self.tabs.all), self.tab
+        with suppress(Unsteady):
+            self._start = (self.place, await self.tab.call(self.tab.page.main_frame, "storage"))
+
+    async def take_over(self, other: Surface) -> None:
+        assert isinstance(other, BrowserSurface)
+        self._start = url, storage = other._start
+        await self.go(url)
+        if storage:
+            # Some applications keep the sign-in where only its own tab can read it.
+            await self.tab.call(self.tab.page.main_frame, "store", storage)
+            await self.go("about:blank")
+            await self.go(url)
+
+    async def go(self, url: str) -> None:
+        from surehand.drivers.browser.moving import open_address
+
+        await open_address(self, url, self.workplace.settings.timeout * 3)
+
+    async def begin_row(self) -> None:
+        self.fills.clear()
+        self.tabs.traffic.values.clear()
+        if self._start_tab in self.tabs.all and len(self.tabs.all) > 1:
+            await self.tabs.close(keep=self._own_tabs)
+            self.tabs.current = self._start_tab
+
+    async def close(self) -> None:
+        await self.tabs.close()
