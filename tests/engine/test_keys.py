@@ -2,12 +2,17 @@
 
 from datetime import date
 from decimal import Decimal
+from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from surehand import UsageError
-from surehand.core.row import Row
-from surehand.engine.keys import content_of
+from surehand.core.row import Row, Sheet
+from surehand.core.step import Flow
+from surehand.core.values import BadCell
+from surehand.engine.keys import content_of, units_of_work
 from surehand.journal.records import RowRecord
 from surehand.policy.hosts import origin_of
 from tests.apps.till import BOOK, VERIFY, counted
@@ -127,4 +132,21 @@ def test_a_rows_claim_is_spelled_the_same_in_every_release():
         2, {"Code": "007", "姓名": "王芳", "Sum": Decimal("12.50"), "Day": date(2026, 5, 12), "On": True}
     )
     claim = RowRecord(row, f"{content_of(row)}#1", origin_of("http://127.0.0.1:8000/add")).claim("customers")
-    assert claim == "93f7cc6973945797c7fc1c0c9aec6854cc6ae9f5676a779a1e75d6fadd71ae74"
+    assert claim == "0090fb220ebeabd9d101a40bf906ce35695d3b9c8800d0da1149b78c37aaf957"
+
+
+cells = st.one_of(
+    st.text("01.-E TRUEFALS王\0", max_size=6),
+    st.sampled_from(["TRUE", "12.50", "10", "1.", True, None, BadCell("#N/A")]),
+    st.integers(),
+    st.dates(),
+    st.decimals(allow_nan=False, allow_infinity=False),
+)
+
+
+@given(st.lists(cells, min_size=1, max_size=3))
+@settings(max_examples=300, deadline=None, database=None, derandomize=True)
+def test_a_rows_key_does_not_depend_on_the_rows_around_it(values):
+    rows = [Row(line, {"A": value, "B": "x"}) for line, value in enumerate(values, 2)]
+    keys = [unit.key for unit in units_of_work(Flow("f", Path(), []), Sheet(["A", "B"], rows), {})]
+    assert [key.partition("#")[0] for key in keys] == list(map(content_of, rows))

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from surehand.core.errors import UsageError
 
-FlowPath = Annotated[Path, Argument(metavar="FLOW", help="The flow's YAML file.")]
+FlowPath = Annotated[Path, Argument(metavar="FLOW", help="A flow's YAML file, or its name.")]
 Run = Annotated[str, Argument(metavar="RUN", help='A run\'s id, the start of it, or "last".')]
 Rows = Annotated[Path | None, Option(metavar="FILE", help="A spreadsheet; the steps run once per row.")]
 SheetName = Annotated[

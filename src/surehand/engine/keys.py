@@ -1,9 +1,11 @@
 """Turning a sheet into units of work, each with the key and the destination that keep it from going twice."""
 
 import hashlib
-from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import date
+from decimal import Decimal
 from functools import lru_cache
+from operator import itemgetter
 from typing import Any
 
 from surehand.core.actions import Effect
@@ -18,16 +20,18 @@ from surehand.journal.records import RowRecord
 from surehand.policy.hosts import origin_of
 
 _MOST_REPORTED = 10
+_BATCH = 2_000
 _column = lru_cache(maxsize=1024)(fold)
 
 
 def units_of_work(flow: Flow, sheet: Sheet | None, names: Mapping[str, Any]) -> Iterator[RowRecord]:
     """Raises, after the last row, where keys are blank or repeated: store the rows in one transaction."""
     rows = [Row(0, {})] if sheet is None else _grouped(flow, sheet) if flow.group_by else sheet.rows
-    occurrences: Counter[str] = Counter()
+    occurrences: dict[str, int] = {}
     first_line: dict[str, int] = {}
     problems: list[UsageError] = []
     fixed = _destination(flow, names, strict=True)
+    contents = _contents(rows)
     for row in rows:
         own = {**names, "row": row.for_templates()} if flow.key is not None or fixed is None else names
         key = None
@@ -35,9 +39,9 @@ def units_of_work(flow: Flow, sheet: Sheet | None, names: Mapping[str, Any]) -> 
             key, problem = _written_key(flow, own, row, first_line)
             problems += [UsageError(problem, where=flow.where("key"))] if problem else []
         elif sheet is not None:
-            content = content_of(row)
-            occurrences[content] += 1
-            key = f"{content}#{occurrences[content]}"
+            content = next(contents)
+            occurrences[content] = occurrence = occurrences.get(content, 0) + 1
+            key = f"{content}#{occurrence}"
         yield RowRecord(row, key, fixed if fixed is not None else _destination(flow, own, strict=False) or "")
     if problems:
         more = len(problems) - _MOST_REPORTED
@@ -62,17 +66,42 @@ def _written_key(
 
 def content_of(row: Row) -> str:
     """A digest of a row's values. It is the same for a workbook and its CSV, in any order of columns."""
-    parts = [
-        "\x1f".join(
-            sorted(
-                f"{_column(name)}\x1e{_plain(value)}"
-                for name, value in line.cells.items()
-                if not is_blank(value)
+    return _digest("\x1d".join(_spelled(row.members or [row])))
+
+
+def _contents(rows: Sequence[Row]) -> Iterator[str]:
+    """`content_of` each row, several times faster."""
+    for start in range(0, len(rows), _BATCH):
+        batch = rows[start : start + _BATCH]
+        yield from map(content_of, batch) if batch[0].members else map(_digest, _spelled(batch))
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:32]
+
+
+def _spelled(rows: Sequence[Row]) -> Iterator[str]:
+    """Rows of one sheet as text, made a column at a time. A blank cell leaves no trace."""
+    cells = [row.cells for row in rows]
+    columns = [[""] * len(rows)]
+    for name in sorted(cells[0], key=_column):
+        label = f"\x1f{_column(name)}\x1e"
+        columns.append([text and label + text for text in _plain_column(list(map(itemgetter(name), cells)))])
+    return map("".join, zip(*columns, strict=True))
+
+
+def _plain_column(values: list[Any]) -> Iterable[str]:
+    kinds = set(map(type, values))
+    if kinds <= {str, int, date, Decimal}:
+        texts = list(map(str.strip, values if kinds == {str} else map(str, values)))
+        joined = "\0".join(texts) + "\0"
+        if "TRUE" not in joined and "FALSE" not in joined and (Decimal not in kinds or "E" not in joined):
+            return (
+                [_plain(one) if one.endswith(("0", ".")) else one for one in texts]
+                if "." in joined
+                else texts
             )
-        )
-        for line in row.members or [row]
-    ]
-    return hashlib.sha256("\x1d".join(parts).encode(errors="replace")).hexdigest()[:32]
+    return map(_plain, values)
 
 
 def _plain(value: object) -> str:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from surehand.core.files import Receipt
 from surehand.core.outcome import Fate
 from surehand.core.secret import Secret
 from surehand.engine.context import RunContext
@@ -36,6 +37,13 @@ class Ledger:
 
     def with_fate(self, *fates: Fate) -> list[IntentRecord]:
         return [intent for intent in self.sent.values() if intent.fate in fates]
+
+    def read_receipts(self) -> None:
+        """Settles the writes to files that a crash left open."""
+        folder = self._run.journal.folder(self.writer.run.id)
+        for intent in self.with_fate(Fate.OPEN):
+            if (landed := Receipt.landed(folder, self.row.line, intent.position)) is not None:
+                self.resolve(Fate.DONE if landed else Fate.VOID, intent.position)
 
     def intend(self, position: str, kind: IntentKind, label: str) -> None:
         intent = IntentRecord(position, kind, Fate.OPEN, self._run.redactor.text(label))

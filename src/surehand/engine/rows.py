@@ -14,6 +14,7 @@ from surehand.engine.lookup import Lookup, look_up
 from surehand.engine.replay import Replay, commits_later, nothing_follows
 from surehand.engine.signals import AwaitingHuman, CannotGoOn, DryRunEnd, Interrupted, RowSkipped, StepFailed
 from surehand.engine.station import SetupFailed, Station
+from surehand.flows.rehearsal import Rehearsal
 from surehand.journal.records import Problem, RowRecord
 from surehand.journal.writer import AlreadyClaimed
 
@@ -21,11 +22,14 @@ _MOST_RECOVERIES = 2
 
 
 class RowJob:
-    def __init__(self, run: RunContext, flow: Flow, station: Station, ledger: Ledger) -> None:
+    def __init__(
+        self, run: RunContext, flow: Flow, station: Station, ledger: Ledger, rehearsal: Rehearsal
+    ) -> None:
         self._run = run
         self._flow = flow
         self._station = station
         self._ledger = ledger
+        self._rehearsal = rehearsal
         self._found = False
         # Whether any of the row's steps ran, so that its ending says something of the application.
         self.tried = False
@@ -34,7 +38,7 @@ class RowJob:
         """Takes the row as far as it can go, and stores the result."""
         run = self._run
         try:
-            ending = await self._held_by_another() or await self._carry(pace)
+            ending = await self._held_by_another() or self._bound_to_fail() or await self._carry(pace)
         except AlreadyClaimed:
             ending = await self._held_by_another() or Ending(RowStatus.PENDING)
         except AwaitingHuman as halt:
@@ -83,9 +87,16 @@ class RowJob:
         ledger.writer.finish(row)
         return row
 
+    def _bound_to_fail(self) -> Ending | None:
+        """A value that a later step cannot use must stop the row before an earlier one has committed."""
+        names = {**self._run.names, "row": self._ledger.row.row.for_templates()}
+        failure = None if self._ledger.sent else self._rehearsal.problem(names)
+        return Ending(RowStatus.FAILED, f"{failure} Nothing was saved.", failure.code) if failure else None
+
     async def _carry(self, pace: Callable[[], Awaitable[None]]) -> Ending:
         ledger, recoveries = self._ledger, 0
         trouble: Outcome | None = None
+        ledger.read_receipts()
         while True:
             if ledger.with_fate(Fate.OPEN, Fate.MISSING) and (unsettled := await self._settle(trouble)):
                 return unsettled
@@ -234,7 +245,8 @@ class RowJob:
 
     async def _settle_theirs(self, ledger: Ledger) -> RowRecord:
         """Looks up another run's row in doubt. It sends nothing for that run."""
-        job = RowJob(self._run, self._flow, self._station, ledger)
+        job = RowJob(self._run, self._flow, self._station, ledger, self._rehearsal)
+        ledger.read_receipts()
         ending = await job._settle(None) if ledger.with_fate(Fate.OPEN) else None
         if ending is None and ledger.sent:
             if not nothing_follows(self._flow.steps, next(reversed(ledger.sent))):

@@ -11,6 +11,7 @@ from surehand.engine.context import RunContext
 from surehand.engine.ledger import Ledger
 from surehand.engine.rows import RowJob
 from surehand.engine.station import SharedSignIn, Station
+from surehand.flows.rehearsal import Rehearsal
 from surehand.journal.records import Problem, RowRecord
 
 OPEN_ROWS = (RowStatus.PENDING, RowStatus.AWAITING_HUMAN, RowStatus.IN_DOUBT)
@@ -42,6 +43,7 @@ class Runner:
         self._run = run
         self._flow = flow
         self._on_row = on_row
+        self._rehearsal = Rehearsal(flow)
         self._failures = 0
         self._next_start = 0.0
 
@@ -75,7 +77,7 @@ class Runner:
 
     async def _worker(self, queue: Iterator[RowRecord], station: Station) -> None:
         while not self._run.should_stop() and (row := next(queue, None)):
-            job = RowJob(self._run, self._flow, station, Ledger(self._run, row))
+            job = RowJob(self._run, self._flow, station, Ledger(self._run, row), self._rehearsal)
             ended = await job.do(self._pace)
             if job.tried:
                 self._count(ended)

@@ -1,10 +1,12 @@
 """Values as JSON and back, with their types. A secret is stored as its name alone."""
 
 import json
+import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, datetime, time
 from decimal import Decimal
+from functools import cache
 from typing import Any
 
 from surehand.core.row import Cells
@@ -33,11 +35,14 @@ _TYPES: dict[str, tuple[Any, Callable[[Any], Any], Callable[[Any], Any]]] = {
 }
 
 
+@cache
+def _packing(given: type) -> tuple[str, Callable[[Any], Any]] | None:
+    return next(((tag, pack) for tag, (kind, pack, _) in _TYPES.items() if issubclass(given, kind)), None)
+
+
 def _tagged(value: object) -> Any:
-    for tag, (kind, pack, _) in _TYPES.items():
-        if isinstance(value, kind):
-            return {_TAG: [tag, pack(value)]}
-    return str(value)
+    packing = _packing(type(value))  # type: ignore[arg-type]
+    return {_TAG: [packing[0], packing[1](value)]} if packing else str(value)
 
 
 def _untagged(data: dict[str, Any]) -> Any:
@@ -48,6 +53,15 @@ def _untagged(data: dict[str, Any]) -> Any:
 
 
 _ENCODER = json.JSONEncoder(default=_tagged, separators=(",", ":"))
+_FLAT_ENCODER = json.JSONEncoder(default=_tagged, separators=(",", ":"), check_circular=False)
 _DECODER = json.JSONDecoder(object_hook=_untagged)
 dumps: Callable[[Any], str] = _ENCODER.encode
 loads: Callable[[str], Any] = _DECODER.decode
+
+
+def dumps_each(values: list[Any]) -> list[str]:
+    """`dumps` of each value. To start the encoder costs as much as to encode a row, so it starts once."""
+    mark = secrets.token_hex(8)
+    parted = [mark] * (2 * len(values) - 1)
+    parted[::2] = values
+    return _FLAT_ENCODER.encode(parted)[1:-1].split(f',"{mark}",')

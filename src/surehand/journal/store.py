@@ -4,18 +4,19 @@ import secrets
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
-from itertools import islice
+from itertools import islice, repeat
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
-from sqlalchemy import func, select
+from sqlalchemy import Connection, func, select
 
 from surehand.core.errors import UsageError, listed
 from surehand.core.outcome import Fate, RowStatus, RunStatus
 from surehand.journal import tables as t
 from surehand.journal.approvals import Approvals
 from surehand.journal.audit import AuditLog
+from surehand.journal.codec import dumps_each
 from surehand.journal.database import Database
 from surehand.journal.records import (
     Event,
@@ -54,16 +55,12 @@ class Journal:
     def create(self, flow: str, plan: Plan, rows: Iterable[RowRecord]) -> str:
         """Stores a run with all its rows, or nothing. It counts as paused until a process takes it."""
         run_id, now = secrets.token_hex(4), timestamp()
-        queued = (
-            {"run_id": run_id, "line": one.line, "key": one.key, "destination": one.destination}
-            | {"data": row_data(one.row), "status": "pending", "message": ""}
-            for one in rows
-        )
+        queued = ((one.row.line, one.key, one.destination, row_data(one.row)) for one in rows)
         with self._database.writing() as db:
             run = {"id": run_id, "flow": flow, "status": RunStatus.PAUSED, "plan": asdict(plan), "epoch": 0}
             db.execute(t.runs.insert(), run | {"created": now, "updated": now})
             while batch := list(islice(queued, _BATCH)):
-                db.execute(t.rows.insert(), batch)
+                _queue(db, run_id, batch)
         return run_id
 
     @contextmanager
@@ -180,3 +177,18 @@ class Journal:
 
     def events(self, run_id: str | None = None) -> Iterator[Event]:
         return self._audit.read(run_id)
+
+
+def _queue(db: Connection, run_id: str, batch: list[tuple[int, str | None, str, dict[str, Any]]]) -> None:
+    names = ("run_id", "line", "key", "destination", "data", "status", "message")
+    if db.dialect.name != "sqlite":
+        db.execute(
+            t.rows.insert(), [dict(zip(names, (run_id, *one, "pending", ""), strict=True)) for one in batch]
+        )
+        return
+    # SQLAlchemy's handling of each row's parameters would take longer than the insert.
+    lines, keys, destinations, data = zip(*batch, strict=True)
+    values = zip(
+        repeat(run_id), lines, keys, destinations, dumps_each(list(data)), repeat("pending"), repeat("")
+    )
+    db.exec_driver_sql(str(t.rows.insert().compile(db, column_keys=names)), list(values))
