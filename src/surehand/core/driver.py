@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Literal, Protocol
 from surehand.core.actions import Params, Reach
 from surehand.core.deadline import Deadline
 from surehand.core.errors import Code, Failure
+from surehand.core.files import Receipt
 from surehand.core.secret import Redactor
 from surehand.core.settings import Settings
 from surehand.core.snapshot import Element, Snapshot
@@ -52,6 +53,8 @@ class Aim:
     commits: str = ""
     # It adds something, which needs no approval but must happen once.
     appends: bool = False
+    # For a write to a file: lets a resumed row tell whether it took effect.
+    receipt: Receipt | None = None
     # What resolving found that it would touch, beyond what the action itself names.
     reaches: Sequence[Reach] = ()
     # What a person approving it must see: the form's values as just read, or the data to write.

@@ -44,7 +44,7 @@ class Clearance:
             self._run.redactor.add(as_text(task.typed))
         commits, confirms = self._commit_reason(task, aim)
         task.commit = bool(commits)
-        if self._run.plan.dry_run and (commits or aim.appends) and task.section == "steps":
+        if self._run.plan.dry_run and (aim.appends or (commits and task.section == "steps")):
             raise DryRunEnd(f"{task.label} ({task.step.where})")
         intent = Intent(
             task.action.effect,

@@ -172,6 +172,8 @@ class Hand:
             self.learn(ledger.inputs)
         unproven = kind is not None and self._run.habits.may_write(habit)
         if kind in ("commit", "append") or (kind and unproven and not self._run.plan.dry_run):
+            if aim.receipt:
+                aim.receipt.keep(self._run.folder, ledger.row.line, task.position)
             ledger.intend(task.position, kind, task.label)
         if kind in ("input", "trigger"):
             ledger.inputs.append(habit)
