@@ -1,6 +1,5 @@
 """The results file: the user's rows, with status, reason and outputs beside them."""
 
-import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -8,12 +7,21 @@ from typing import Any
 from surehand.core.outcome import RowStatus
 from surehand.core.row import Row, Sheet
 from surehand.core.values import BadCell, as_text, fold
+from surehand.drivers.office.cells import shown_in
 from surehand.drivers.office.new_file import write_new
 from surehand.journal.records import RunRecord
 from surehand.journal.store import Journal
 
 SUFFIXES = (".xlsx", ".csv")
 _OURS = "surehand "
+_TINTS = {
+    RowStatus.DONE: "D5F0DC",
+    RowStatus.FAILED: "FAD4D2",
+    RowStatus.IN_DOUBT: "E8D6F5",
+    RowStatus.UNVERIFIED: "FDF0C4",
+    RowStatus.AWAITING_HUMAN: "FDF0C4",
+    RowStatus.SKIPPED: "E6E9ED",
+}
 
 
 def write_results(journal: Journal, run: RunRecord) -> None:
@@ -27,23 +35,29 @@ def write_results(journal: Journal, run: RunRecord) -> None:
     )
     table = (
         [
-            *(_cell(line.cells.get(name)) for name in columns),
+            *(_own_cell(line.cells.get(name)) for name in columns),
             row.status.value,
             row.message,
             *(_cell(row.outputs.get(name)) for name in outputs),
         ]
         for line, row in lines
     )
-    write_new(Path(run.plan.results), [*columns, *added], table)
+    tints = {(len(columns), status.value): colour for status, colour in _TINTS.items()}
+    write_new(Path(run.plan.results), [*columns, *added], table, sheet="Results", tints=tints)
+
+
+def _own_cell(value: Any) -> Any:
+    """A nested value is spelled as the row's key spells it, so that the row is known again."""
+    return as_text(value) if isinstance(value, Mapping | list) else _cell(value)
 
 
 def _cell(value: Any) -> Any:
+    """A bad cell stays one, so that its row fails again until it is corrected."""
     if isinstance(value, BadCell):
-        # Still an error, so that the row fails again until it is corrected.
-        return value
-    return (
-        json.dumps(value, ensure_ascii=False, default=as_text) if isinstance(value, Mapping | list) else value
-    )
+        return shown_in(value)
+    if isinstance(value, Mapping):
+        return {name: _cell(item) for name, item in value.items()}
+    return list(map(_cell, value)) if isinstance(value, list) else value
 
 
 def without_results(sheet: Sheet, needed: Sequence[str], saved: Sequence[str]) -> Sheet:
@@ -53,7 +67,7 @@ def without_results(sheet: Sheet, needed: Sequence[str], saved: Sequence[str]) -
     the flow reads, and `saved` the names of its outputs.
     """
     bare = [name.removeprefix(_OURS) for name in sheet.columns]
-    statuses = {"", *RowStatus}
+    statuses = ("", *RowStatus)
     for at in reversed(range(len(bare) - 1)):
         column = sheet.columns[at]
         if bare[at : at + 2] == ["status", "reason"] and all(
@@ -65,7 +79,6 @@ def without_results(sheet: Sheet, needed: Sequence[str], saved: Sequence[str]) -
                 if word in ("status", "reason", *saved)
             }
             kept = [name for name in sheet.columns if name not in ours or fold(name) in map(fold, needed)]
-            return Sheet(
-                kept, [Row(row.line, {name: row.cells[name] for name in kept}) for row in sheet.rows]
-            )
+            rows = [Row(row.line, {name: row.cells[name] for name in kept}) for row in sheet.rows]
+            return Sheet(kept, rows, sheet.header_line)
     return sheet

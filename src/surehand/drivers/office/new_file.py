@@ -1,32 +1,89 @@
-"""Writing rows as a new workbook or CSV file."""
+"""Writing rows as a new workbook or CSV file, a row at a time, so that any number of them fits."""
 
-import csv
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date, time
+from decimal import Decimal
+from functools import cache
 from pathlib import Path
 from typing import Any
 
+from surehand.core.errors import Code, Failure
 from surehand.core.files import replacing
-from surehand.core.values import as_number, as_text
+from surehand.core.values import as_text
+from surehand.drivers.office.delimited import csv_text as csv_text
+from surehand.drivers.office.delimited import new_delimited
+from surehand.drivers.office.entries import LONGEST_TEXT, storable
+from surehand.drivers.office.look import HEADER_FILL, HEADER_TEXT, format_for, width_for
+
+# Widths are taken from this many rows.
+_MEASURED = 2_000
 
 
-def write_new(path: Path, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+def write_new(
+    path: Path,
+    columns: Sequence[str],
+    rows: Iterable[Sequence[Any]],
+    *,
+    sheet: str = "Sheet1",
+    tints: Mapping[tuple[int, str], str] | None = None,
+) -> None:
+    """`tints` gives a colour to the cells of a column, by its index, that hold a certain text."""
     with replacing(path) as draft:
-        if path.suffix.lower() == ".csv":
-            with draft.open("w", encoding="utf-8-sig", newline="") as file:
-                csv.writer(file).writerows([csv_text(value) for value in row] for row in [columns, *rows])
+        if path.suffix.lower() == ".xlsx":
+            _write_workbook(draft, columns, rows, sheet, tints or {})
             return
-        from openpyxl import Workbook
-
-        book = Workbook()
-        sheet = book.worksheets[0]
-        for line, row in enumerate([columns, *rows], 1):
-            for column, value in enumerate(row, 1):
-                cell = sheet.cell(line, column, value)
-                if isinstance(value, str):
-                    cell.data_type = "s"
-        book.save(draft)
+        style = new_delimited(path)
+        with draft.open("w", encoding=style.encoding, errors="replace", newline="") as file:
+            file.write(style.spell(list(map(csv_text, columns))))
+            file.writelines(style.spell([csv_text(storable(value)) for value in row]) for row in rows)
 
 
-def csv_text(value: object) -> str:
-    text = as_text(value)
-    return f"'{text}" if text.startswith(("=", "+", "-", "@")) and as_number(text) is None else text
+def _write_workbook(
+    path: Path, columns: Sequence[str], rows: Iterable[Sequence[Any]], name: str, tints: Mapping[Any, str]
+) -> None:
+    from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError
+
+    # Fails here, and not when all is written, if the file cannot be made.
+    path.touch()
+    book = Workbook(path, {"constant_memory": True, "remove_timezone": True})
+    sheet = book.add_worksheet(name)
+    style = cache(lambda **look: book.add_format(look))
+    widths = list(map(width_for, columns))
+    header = style(bold=True, font_color=f"#{HEADER_TEXT}", bg_color=f"#{HEADER_FILL}")
+    for column, title in enumerate(columns):
+        sheet.write_string(0, column, title, header)
+    line = 0
+    for line, row in enumerate(rows, 1):
+        for column, value in enumerate(map(storable, row)):
+            if line <= _MEASURED:
+                widths[column] = max(widths[column], width_for(value))
+            if isinstance(value, bool):
+                sheet.write_boolean(line, column, value)
+            elif isinstance(value, int | Decimal):
+                sheet.write_number(line, column, value, style(num_format=format_for(value) or "General"))
+            elif isinstance(value, date | time):
+                sheet.write_datetime(line, column, value, style(num_format=format_for(value)))
+            elif text := as_text(value)[:LONGEST_TEXT]:
+                tint = {"bg_color": f"#{tints[column, text]}"} if (column, text) in tints else {}
+                _write_text(
+                    sheet, line, column, text, style(num_format="@" if len(text) < 255 else "General", **tint)
+                )
+    for column, width in enumerate(widths):
+        sheet.set_column(column, column, width)
+    sheet.freeze_panes(1, 0)
+    sheet.autofilter(0, 0, line, len(columns) - 1)
+    sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
+    sheet.set_landscape()
+    sheet.fit_to_pages(1, 0)
+    try:
+        book.close()
+    except FileCreateError as error:
+        raise Failure(Code.FILE, f"The workbook cannot be written: {error}.") from None
+
+
+def _write_text(sheet: Any, line: int, column: int, text: str, style: Any) -> None:
+    if text.startswith("<r>") and text.endswith("</r>"):
+        # XlsxWriter would copy this into the file as XML. The space is dropped on reading.
+        text += " "
+    sheet.write_string(line, column, text, style)

@@ -1,74 +1,168 @@
-"""Reading a user's file as rows."""
+"""Reading a user's file as rows. `--rows` and `read_rows` both come here."""
 
-import io
-from datetime import datetime, time
-from decimal import Decimal
+import gc
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile
 
-from surehand.core.errors import Code, Failure, did_you_mean, listed
+from surehand.core.addresses import Area, letters_of, name_of
+from surehand.core.errors import Code, Failure
 from surehand.core.files import read_text
 from surehand.core.row import Row, Sheet
-from surehand.core.values import BadCell, as_text, fold, is_blank
+from surehand.drivers.office import json_rows
+from surehand.drivers.office.columns import Column, read_column
+from surehand.drivers.office.grid import Grid, text_grid, workbook_grid
+from surehand.drivers.office.header import HEADER_OPTION, find_header, name_columns
+from surehand.drivers.office.opening import kind_of, reading
+
+_WHOLE = Area()
 
 
-def read_sheet(path: Path, *, sheet: str | None = None) -> Sheet:
-    try:
-        grid = _workbook(path, sheet) if path.suffix.lower() in (".xlsx", ".xlsm") else _delimited(path)
-    except (OSError, BadZipFile) as error:
-        raise Failure(Code.FILE, f"{path} cannot be read: {getattr(error, 'strerror', error)}.") from None
-    lines = [(line, cells) for line, cells in enumerate(grid, 1) if not all(map(is_blank, cells))]
-    if not lines:
-        raise Failure(Code.FILE, f"{path.name} is empty.")
-    columns = [as_text(cell).strip() for cell in lines[0][1]]
-    named = [name for name in columns if name]
-    if len(set(map(fold, named))) < len(named):
-        raise Failure(Code.FILE, f"{path.name} has a header twice: {listed(named, 20)}.")
-    rows = [
-        Row(
-            line,
-            {
-                name: "" if i >= len(cells) or cells[i] is None else cells[i]
-                for i, name in enumerate(columns)
-                if name
-            },
-        )
-        for line, cells in lines[1:]
-    ]
-    return Sheet(named, rows)
+@dataclass
+class _Table:
+    # By the column's position in the file.
+    names: dict[int, str]
+    numbers: list[int]
+    columns: dict[int, Sequence[Any]]
+    place: Callable[[int, int], str]
+    delimiter: str = ""
+    header_line: int = 0
 
 
-def _delimited(path: Path) -> list[list[Any]]:
-    import clevercsv
+def read_sheet(
+    path: Path,
+    *,
+    sheet: str | None = None,
+    header_row: int | None = None,
+    dates: str | None = None,
+    area: Area = _WHOLE,
+    wanted: Collection[str] = (),
+) -> Sheet:
+    """`wanted` are columns that the caller expects, which help to find the header."""
+    with many_objects():
+        if path.suffix.lower() in json_rows.SUFFIXES:
+            table = _json_table(path, sheet)
+        else:
+            table = _table(path, read_grid(path, sheet, area), area, header_row, wanted)
+        names = list(table.names.values())
+        columns = [
+            read_column(
+                Column(name, table.columns.pop(at), partial(table.place, at)),
+                path.name,
+                dates,
+                table.delimiter,
+            )
+            for at, name in table.names.items()
+        ]
+        cells = map(dict, map(zip, repeat(names), zip(*columns, strict=True)))
+        return Sheet(names, list(map(Row, table.numbers, cells)), table.header_line)
 
-    text = read_text(path)
-    dialect = clevercsv.Sniffer().sniff(text[:20_000], delimiters=list(",;\t|"))
-    return list(clevercsv.reader(io.StringIO(text, newline=""), dialect or "excel"))
 
-
-def _workbook(path: Path, name: str | None) -> list[list[Any]]:
-    from openpyxl import load_workbook
-
-    book = load_workbook(path, data_only=True)
-    if name and name not in book.sheetnames:
-        raise Failure(
-            Code.FILE, f'{path.name} has no sheet "{name}".', fix=did_you_mean(name, book.sheetnames)
-        )
-    sheet = book[name] if name else book.worksheets[0]
-    grid = [[_value(cell) for cell in row] for row in sheet.iter_rows()]
-    for merged in sheet.merged_cells.ranges:
-        for row in range(merged.min_row, merged.max_row):
-            grid[row][merged.min_col - 1] = grid[merged.min_row - 1][merged.min_col - 1]
+def read_grid(path: Path, sheet: str | None = None, area: Area = _WHOLE) -> Grid:
+    """The cells of an area, with its top left corner first."""
+    with reading(path):
+        kind = kind_of(path)
+        if kind == "docx":
+            raise Failure(Code.FILE, f"{path.name} is a Word document.", fix='Read it with "read_doc".')
+        grid = text_grid(path, read_text(path)) if kind == "text" else workbook_grid(path, kind, sheet)
+    grid.fill_merged_down()
+    if area != _WHOLE:
+        grid.lines = [line[area.left : area.right + 1] for line in grid.lines[area.top : area.bottom + 1]]
     return grid
 
 
-def _value(cell: Any) -> Any:
-    value = cell.value
-    if cell.data_type == "e":
-        return BadCell(f"Cell {cell.coordinate} holds the error {value}.")
-    if isinstance(value, datetime):
-        return value.date() if value.time() == time() else value
-    if type(value) is int and set(cell.number_format) == {"0"} and len(cell.number_format) > 1:
-        return str(value).zfill(len(cell.number_format))
-    return Decimal(as_text(value)) if isinstance(value, float) else value
+def _json_table(path: Path, sheet: str | None) -> _Table:
+    with reading(path):
+        kind_of(path)
+        names, numbers, lines = json_rows.json_table(path, read_text(path), sheet)
+    if not names:
+        raise Failure(Code.FILE, f"{path.name} has no rows.")
+    columns: dict[int, Sequence[Any]] = dict(enumerate(zip(*lines, strict=True)))
+    return _Table(dict(enumerate(names)), numbers, columns, lambda at, index: name_of(numbers[index] - 1, at))
+
+
+def _table(path: Path, grid: Grid, area: Area, header_row: int | None, wanted: Collection[str]) -> _Table:
+    file = f'{path.name}, sheet "{grid.sheet}",' if grid.sheet else path.name
+    lines = grid.lines
+    at = _header_index(file, lines, area, header_row, wanted)
+    header = lines[at] if at >= 0 else []
+    names = name_columns(header, area.top + at + 1, file, area.left)
+    # Exports that were pasted together repeat their header.
+    again = header if len(names) > 1 else None
+    kept = [
+        n
+        for n in range(at + 1, len(lines))
+        if (any(line := lines[n]) or line.count("") < len(line)) and line != again
+    ]
+    if grid.delimiter and header:
+        _check_lengths(path, lines, kept, len(header), area.top)
+    numbers = [area.top + n + 1 for n in kept]
+    columns = _by_column([lines[n] for n in kept])
+    lines.clear()
+    for column, values in columns.items():
+        if column not in names and values.count("") < len(values):
+            letters = letters_of(area.left + column)
+            names[column] = f"Column {letters}" if header else letters
+    columns |= {column: [""] * len(kept) for column in names.keys() - columns.keys()}
+    return _Table(
+        dict(sorted(names.items())),
+        numbers,
+        columns,
+        lambda column, index: name_of(numbers[index] - 1, area.left + column),
+        grid.delimiter,
+        area.top + at + 1 if header else 0,
+    )
+
+
+def _by_column(lines: list[list[Any]]) -> dict[int, Sequence[Any]]:
+    width = max(map(len, lines), default=0)
+    for line in lines if min(map(len, lines), default=0) < width else ():
+        line += [""] * (width - len(line))
+    cells = list(chain.from_iterable(lines))
+    return {at: cells[at::width] for at in range(width)}
+
+
+def _header_index(
+    file: str, lines: list[list[Any]], area: Area, given: int | None, wanted: Collection[str]
+) -> int:
+    """-1 where there is no header."""
+    if not any(cell != "" for line in lines for cell in line):
+        raise Failure(Code.FILE, f"{file} is empty{'' if area == _WHOLE else f' in {area}'}.")
+    if given == 0:
+        return -1
+    if given is None:
+        if (found := find_header(lines, wanted)) is None:
+            fix = f"Add one, or name its line with {HEADER_OPTION}; with 0, columns go by their letters."
+            raise Failure(Code.FILE, f"{file} has no header: its first line holds only figures.", fix=fix)
+        return found
+    at = given - 1 - area.top
+    if not 0 <= at < len(lines) or all(cell == "" for cell in lines[at]):
+        raise Failure(Code.FILE, f"{file} has nothing in line {given}, which was named as its header.")
+    return at
+
+
+def _check_lengths(path: Path, lines: list[list[Any]], kept: list[int], width: int, top: int) -> None:
+    """In a line with a field too many, every value after the stray delimiter is in the wrong column."""
+    for at in kept:
+        if len(lines[at]) > width and any(lines[at][width:]):
+            raise Failure(
+                Code.FILE,
+                f"{path.name}, line {top + at + 1}, has {len(lines[at])} fields, and its header has {width}.",
+                fix=f"Quote a value that has the delimiter in it, or name the header with {HEADER_OPTION}.",
+            )
+
+
+@contextmanager
+def many_objects() -> Iterator[None]:
+    """The collector would walk the growing sheet again and again, to find nothing."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

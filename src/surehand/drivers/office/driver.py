@@ -1,0 +1,168 @@
+"""The Office driver. Files are slow and block, so all work on them is done in threads."""
+
+import asyncio
+from collections.abc import Callable
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, Protocol
+
+from filelock import FileLock
+
+from surehand.core.actions.office import ReadDoc, ReadRows, Sheets, Summarize, WriteCells, WriteDoc, WriteRows
+from surehand.core.addresses import Area, area_of
+from surehand.core.deadline import Deadline
+from surehand.core.driver import Aim, Done, Permit, Surface, Workplace
+from surehand.core.errors import Code, Failure, NotYet
+from surehand.core.files import Receipt, check_writable
+from surehand.drivers.office.grid import sheet_names
+from surehand.drivers.office.opening import kind_of, reading
+from surehand.drivers.office.rows import read_grid, read_sheet
+from surehand.drivers.office.summary import summarize
+
+
+class Edit(Protocol):
+    """A change that is ready to be written."""
+
+    @property
+    def needed(self) -> bool: ...
+    @property
+    def commits(self) -> str: ...
+    @property
+    def values(self) -> dict[str, str]: ...
+    def write(self, receipt: Receipt) -> str: ...
+
+
+class OfficeDriver:
+    def __init__(self, workplace: Workplace) -> None:
+        self.locks = workplace.settings.home / "locks"
+        # The documents that this run has made from a template, each with the text that it was given.
+        self.filled: dict[Path, dict[str, str]] = {}
+
+    async def open(self, permit: Permit) -> Surface:
+        return Files(self)
+
+    async def close(self) -> None:
+        self.filled.clear()
+
+
+class Files(Surface):
+    def __init__(self, driver: OfficeDriver) -> None:
+        self.driver = driver
+
+
+def _reading(place: object, read: Callable[[], tuple[str, Any]]) -> Aim:
+    async def perform(deadline: Deadline) -> Done:
+        # A large file takes its time, and nothing is waited for that might never come.
+        with deadline.paused():
+            return Done(*await asyncio.to_thread(read))
+
+    return Aim(perform, place=str(place))
+
+
+@Files.handles(Sheets)
+async def sheets(files: Files, action: Sheets) -> Aim:
+    path = action.file(action.path)
+
+    def read() -> tuple[str, Any]:
+        with reading(path):
+            names = sheet_names(path, kind_of(path))
+        return f"found {len(names)} sheets", names
+
+    return _reading(path, read)
+
+
+@Files.handles(ReadRows)
+async def read_rows(files: Files, action: ReadRows) -> Aim:
+    path, area = action.file(action.path), area_of(action.range) if action.range else Area()
+
+    def read() -> tuple[str, Any]:
+        rows: list[Any]
+        # One line cannot be a header and its rows.
+        if action.grid or (area.top == area.bottom and action.header_row is None):
+            rows = read_grid(path, action.sheet, area).lines
+        else:
+            options = {"sheet": action.sheet, "header_row": action.header_row, "dates": action.dates}
+            rows = [row.cells for row in read_sheet(path, area=area, **options).rows]  # type: ignore[arg-type]
+        rows = rows[: action.limit]
+        return f"read {len(rows):,} rows", rows
+
+    return _reading(path, read)
+
+
+@Files.handles(Summarize)
+async def summarize_rows(files: Files, action: Summarize) -> Aim:
+    return _reading("", lambda: (f"summed up {len(action.rows):,} rows", summarize(action)))
+
+
+@Files.handles(ReadDoc)
+async def read_doc(files: Files, action: ReadDoc) -> Aim:
+    from surehand.drivers.office.word.reading import read_document
+
+    path = action.file(action.path)
+    return _reading(path, lambda: (f"read {path.name}", read_document(path)))
+
+
+@Files.handles(WriteRows)
+@Files.handles(WriteCells)
+async def write_sheet(files: Files, action: WriteRows | WriteCells) -> Aim:
+    from surehand.drivers.office.editing import SheetEdit
+
+    return await _writing(files.driver, action.file(action.path), lambda: SheetEdit(action))
+
+
+@Files.handles(WriteDoc)
+async def write_doc(files: Files, action: WriteDoc) -> Aim:
+    from surehand.drivers.office.word.writing import DocumentEdit
+
+    path, filled = action.file(action.path), files.driver.filled
+
+    def plan() -> Edit:
+        edit = DocumentEdit(action)
+        if action.template and filled.setdefault(path, edit.values) != edit.values and path.exists():
+            fix = "Put something into the file's name that no two rows share."
+            raise Failure(
+                Code.AMBIGUOUS, f"This run has written {path.name} already, for other data.", fix=fix
+            )
+        return edit
+
+    return await _writing(files.driver, path, plan)
+
+
+async def _writing(driver: OfficeDriver, path: Path, plan: Callable[[], Edit]) -> Aim:
+    # Rows in parallel, and other runs, take turns.
+    lock = FileLock(driver.locks / f"file-{sha256(bytes(path)).hexdigest()[:16]}.lock", thread_local=False)
+    receipt = Receipt()
+
+    def look() -> tuple[object, Edit]:
+        check_writable(path, probe=False)
+        with lock:
+            return _stamp(path), plan()
+
+    stamp, aimed = await asyncio.to_thread(look)
+
+    def write() -> str:
+        with lock:
+            edit = aimed if _stamp(path) == stamp else plan()
+            same = edit.needed == aimed.needed and edit.commits == aimed.commits
+            if not same or (edit.commits and edit.values != aimed.values):
+                raise NotYet(Code.NOT_ACTIONABLE, f"{path.name} keeps being changed by something else.")
+            return edit.write(receipt)
+
+    async def perform(deadline: Deadline) -> Done:
+        # A thread cannot be stopped, so to give up on it would leave the write in doubt.
+        with deadline.paused():
+            return Done(await asyncio.to_thread(write), str(path))
+
+    return Aim(
+        perform,
+        place=str(path),
+        commits=aimed.commits,
+        appends=aimed.needed and not aimed.commits,
+        values=aimed.values,
+        receipt=receipt,
+    )
+
+
+def _stamp(path: Path) -> object:
+    """Tells one content of the file from another. Times and inodes repeat too easily to do so."""
+    return sha256(path.read_bytes()).digest() if path.is_file() else None

@@ -1,0 +1,92 @@
+"""Telling what a file is from its content, and refusing what is too large, locked or broken."""
+
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Literal
+from zipfile import BadZipFile, ZipFile
+
+from surehand.core.errors import Code, Failure, did_you_mean
+
+MOST_BYTES = 250_000_000
+MOST_UNPACKED = 1_000_000_000
+MOST_ROWS = 1_048_576
+MOST_CELLS = 30_000_000
+
+Kind = Literal["xlsx", "xlsb", "ods", "xls", "docx", "text"]
+_TELLING_PARTS: dict[str, Kind] = {
+    "xl/workbook.xml": "xlsx",
+    "xl/workbook.bin": "xlsb",
+    "content.xml": "ods",
+    "word/_rels": "docx",
+    "word/document": "docx",
+}
+_SPLIT_IT = "Split it into smaller files."
+
+
+def kind_of(path: Path) -> Kind:
+    """Exports often lie in their names: an ".xls" may be text, a web page or an xlsx."""
+    if not path.exists():
+        nearby = (other.name for other in path.parent.glob("*"))
+        raise Failure(Code.FILE, f"There is no file {path}.", fix=did_you_mean(path.name, nearby))
+    if path.stat().st_size > MOST_BYTES:
+        raise Failure(Code.FILE, f"{path.name} is larger than {MOST_BYTES // 10**6} MB.", fix=_SPLIT_IT)
+    with path.open("rb") as file:
+        start = file.read(8)
+    if start.startswith(b"PK\x03\x04"):
+        return _kind_of_archive(path)
+    if start.startswith(b"\xd0\xcf\x11\xe0"):
+        if "EncryptedPackage".encode("utf-16-le") in path.read_bytes():
+            raise protected(path)
+        return "xls"
+    if start.startswith((b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"\x1f\x8b", b"Rar!")):
+        raise Failure(Code.FILE, f"{path.name} is neither a spreadsheet nor a Word document.")
+    return "text"
+
+
+def _kind_of_archive(path: Path) -> Kind:
+    with ZipFile(path) as archive:
+        parts = archive.infolist()
+    if sum(part.file_size for part in parts) > MOST_UNPACKED:
+        message = f"{path.name} unpacks to more than {MOST_UNPACKED // 10**6:,} MB."
+        raise Failure(Code.FILE, message, fix=_SPLIT_IT)
+    names = [part.filename.replace("\\", "/").lower() for part in parts]
+    for telling, kind in _TELLING_PARTS.items():
+        if any(name.startswith(telling) for name in names):
+            return kind
+    fix = "If it is an archive, unpack it first."
+    raise Failure(Code.FILE, f"{path.name} is neither a spreadsheet nor a Word document.", fix=fix)
+
+
+def protected(path: Path) -> Failure:
+    fix = "Open it, remove the password (File > Info > Protect > Encrypt with Password), and save a copy."
+    return Failure(Code.FILE, f"{path.name} is protected by a password.", fix=fix)
+
+
+def check_extent(path: Path, rows: int, columns: int) -> None:
+    if rows > MOST_ROWS:
+        raise Failure(Code.FILE, f"{path.name} has more than {MOST_ROWS:,} rows.", fix=_SPLIT_IT)
+    if rows * columns > MOST_CELLS:
+        raise Failure(
+            Code.FILE,
+            f"{path.name} spans {rows:,} rows and {columns:,} columns: more than {MOST_CELLS:,} cells.",
+            fix="Delete any stray cell far from the data (Ctrl+End finds it), or split the file.",
+        )
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Gives the errors of a broken file in the user's words."""
+    try:
+        yield
+    except OSError as error:
+        fix = "If it is open in Excel or Word, close it." if isinstance(error, PermissionError) else ""
+        raise Failure(Code.FILE, f"{path} cannot be read: {error.strerror or error}.", fix=fix) from None
+    except (BadZipFile, zlib.error, EOFError, SyntaxError, KeyError, RuntimeError) as error:
+        raise damaged(path, error) from None
+
+
+def damaged(path: Path, error: BaseException) -> Failure:
+    fix = "If it opens in Excel or Word, save a copy from there; if it was downloaded, download it again."
+    return Failure(Code.FILE, f"{path.name} is damaged or incomplete ({str(error)[:120]}).", fix=fix)
