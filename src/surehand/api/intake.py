@@ -9,9 +9,9 @@ from surehand.core.errors import Failure, UsageError, did_you_mean, listed
 from surehand.core.row import Row, Sheet
 from surehand.core.step import Flow
 from surehand.core.values import BadCell, as_text
+from surehand.drivers.office.asides import asides
 from surehand.drivers.office.cells import bad_cell
 from surehand.drivers.office.grid import sheet_names
-from surehand.drivers.office.header import is_total
 from surehand.drivers.office.opening import kind_of
 from surehand.drivers.office.rows import many_objects, read_sheet
 from surehand.engine.keys import units_of_work
@@ -73,8 +73,8 @@ def _sheet(flow: Flow, plan: Plan, uses: Uses) -> Sheet:
     )
     if missing := uses.missing_columns(sheet.columns, path.name):
         raise FlowMistakes([*missing, UsageError(_where_the_header_was_read(path, sheet, plan))])
-    if len(sheet.rows) > 1 and is_total(list((last := sheet.rows[-1]).cells.values())):
-        sheet.rows[-1] = _not_a_record(last)
+    for at, what in asides(sheet.rows).items():
+        sheet.rows[at] = _not_a_record(sheet.rows[at], what)
     return sheet
 
 
@@ -91,14 +91,14 @@ def _where_the_header_was_read(path: Path, sheet: Sheet, plan: Plan) -> str:
     )
 
 
-def _not_a_record(total: Row) -> Row:
-    """The sheet's total line fails, saying so, instead of being entered as one more record."""
-    why = "in a line of totals, which is not entered; delete the line"
+def _not_a_record(row: Row, what: str) -> Row:
+    """The line fails, saying why, instead of being entered as one more record."""
+    why = f"in what seems to be {what}; it is not entered, and can be deleted"
     cells = {
-        name: value if value == "" or isinstance(value, BadCell) else bad_cell("", as_text(value), why)
-        for name, value in total.cells.items()
+        name: value if isinstance(value, BadCell) else bad_cell("", as_text(value), why)
+        for name, value in row.cells.items()
     }
-    return Row(total.line, cells)
+    return Row(row.line, cells)
 
 
 def check_rows(flow: Flow, plan: Plan, uses: Uses, secrets: Secrets) -> int:

@@ -1,6 +1,7 @@
 """Writing a file so that it is either whole or untouched, and reading one as text."""
 
 import os
+import re
 import secrets
 import shutil
 from collections.abc import Iterator
@@ -131,4 +132,7 @@ def decode(data: bytes, name: str) -> tuple[str, str]:
 
 
 def read_text(path: Path) -> str:
-    return decode(path.read_bytes(), path.name)[0]
+    """Text that was copied from a chat comes in a code fence, whose lines are left blank."""
+    text = decode(path.read_bytes(), path.name)[0]
+    fenced = re.fullmatch(r"(\s*)```\w*(\s*\n.*\n)```\s*", text, re.DOTALL) if "```" in text[:20] else None
+    return fenced[1] + fenced[2] if fenced else text

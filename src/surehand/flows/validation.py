@@ -1,6 +1,7 @@
 """Turning pydantic's findings into a flow author's words."""
 
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
@@ -45,10 +46,10 @@ def mistakes(model: type[BaseModel], given: Any) -> Iterator[tuple[tuple[Any, ..
             seen.add(keys)
 
 
-def validated(model: type[M], given: Any) -> M:
-    """The model for rendered data."""
+def validated(model: type[M], given: Any, folder: Path | None = None) -> M:
+    """The model for rendered data. The paths of pictures in it start at `folder`."""
     try:
-        return model.model_validate(given)
+        return model.model_validate(given, context={"folder": folder})
     except ValidationError as error:
         problem = error.errors()[0]
         raise Failure(Code.BAD_VALUE, _explain(model, _keys(given, problem), problem)) from None

@@ -17,6 +17,7 @@ _NO_DEFAULT = object()
 _ROUNDINGS = {"common": ROUND_HALF_UP, "ceil": ROUND_CEILING, "floor": ROUND_FLOOR}
 # Three digits after the only comma are a group of thousands.
 _DECIMAL_COMMA = re.compile(r"[+-]?(?:\d+,(?:\d{1,2}|\d{4,})|\d{1,3}(?:\.\d{3})+,\d+)")
+_EXPONENT = re.compile(r"-?\d(?:\.\d+)?[eE][+-]\d\d?")
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 
 
@@ -64,6 +65,8 @@ def number_in(value: object) -> Decimal | None:
     if isinstance(value, int | Decimal) and not isinstance(value, bool):
         return Decimal(value)
     text = re.sub(r"[\s$€£¥￥元]", "", as_text(value)).replace("−", "-")
+    if _EXPONENT.fullmatch(text):
+        return Decimal(f"{Decimal(text).normalize():f}")
     if text.startswith("(") and text.endswith(")"):
         text = f"-{text[1:-1]}"
     percent = text.endswith(("%", "％"))

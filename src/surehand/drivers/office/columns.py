@@ -24,6 +24,8 @@ _WITH_POINT = re.compile(_GROUPS.format(group=",", point="."))
 _WITH_COMMA = re.compile(_GROUPS.format(group=".", point=","))
 _PLAINLY_POINT = re.compile(r"\d[, \xa0\u202f']\d{3}\.\d")
 _PLAINLY_COMMA = re.compile(r"\d[. \xa0\u202f]\d{3},\d")
+# Exports and pasting leave these around a value, where nobody sees them.
+_UNSEEN = "\0\u200b\u200e\u200f\u202a\u202c\u202d\ufeff"
 
 
 @dataclass(frozen=True)
@@ -48,8 +50,8 @@ def read_column(column: Column, file: str, dates: str | None, delimiter: str) ->
         texts, joined, delimiter
     )
     bad |= dict.fromkeys((text for text, meaning in meanings.items() if meaning is None), _out_of_order)
-    if not meanings and "\r" in joined:
-        meanings = {text: text.replace("\r\n", "\n") for text in texts}
+    if not meanings and any(sign in joined for sign in ("\r", "\0\0", *_UNSEEN[1:])):
+        meanings = {text: text.replace("\r\n", "\n").strip(_UNSEEN).strip() for text in texts}
     meanings = {text: meaning for text, meaning in meanings.items() if meaning is not None}
     if meanings:
         values = [meanings.get(one, one) if type(one) is str else one for one in values]

@@ -12,7 +12,6 @@ from surehand.core.values import BadCell, as_text, fold, readings
 HEADER_OPTION = '--header-row N ("header_row:" in a step)'
 _LOOKED_AT = 50
 _A_FIGURE = re.compile(r"[\d\s.,:%+\-/$€£¥]+")
-_TOTAL = re.compile(r"(grand|sub-?)?totals?|sum|合计|总计|小计|合計|總計|总和|汇总")
 
 Lines = Sequence[Sequence[Any]]
 
@@ -21,7 +20,7 @@ def _filled(line: Sequence[Any]) -> list[Any]:
     return [cell for cell in line if cell != ""]
 
 
-def _is_label(cell: Any) -> bool:
+def is_label(cell: Any) -> bool:
     return isinstance(cell, str) and not _A_FIGURE.fullmatch(cell) and not readings(cell[:50])
 
 
@@ -37,7 +36,7 @@ def find_header(lines: Lines, wanted: Collection[str] = ()) -> int | None:
 
     if names and first and merit(best := max(first, key=merit))[0]:
         return best
-    return by_looks if by_looks is not None and any(map(_is_label, lines[by_looks])) else None
+    return by_looks if by_looks is not None and any(map(is_label, lines[by_looks])) else None
 
 
 def _is_preamble(lines: Lines, at: int, first: list[int]) -> bool:
@@ -48,13 +47,13 @@ def _is_preamble(lines: Lines, at: int, first: list[int]) -> bool:
         for other in first
         if other > at
         and len(labels := _filled(lines[other])) > len(cells)
-        and 4 * sum(map(_is_label, labels)) >= 3 * len(labels)
+        and 4 * sum(map(is_label, labels)) >= 3 * len(labels)
     ]
     if not wider:
         # A lone title can also stand over a header of months or years.
         return len(cells) == 1 and sum(len(_filled(lines[other])) > 2 for other in first) > len(first) / 2
     apart = any(other not in first for other in range(at + 1, wider[0]))
-    note = not all(map(_is_label, cells)) or str(cells[0]).endswith((":", "：")) or str(cells[0])[0] == "#"
+    note = not all(map(is_label, cells)) or str(cells[0]).endswith((":", "：")) or str(cells[0])[0] == "#"
     return note or apart or 2 * len(cells) <= len(_filled(lines[wider[0]]))
 
 
@@ -77,15 +76,3 @@ def name_columns(header: Sequence[Any], line: int, file: str, left: int = 0) -> 
             )
         names[at] = name
     return names
-
-
-def is_total(values: Collection[Any]) -> bool:
-    """Whether a line holds the word "Total" and figures, and nothing else."""
-    filled = _filled(list(values))
-    labels = [cell for cell in filled if _is_label(cell)]
-    return (
-        len(labels) == 1
-        and len(filled) > 1
-        and labels[0] is filled[0]
-        and bool(_TOTAL.fullmatch(fold(labels[0])))
-    )

@@ -16,7 +16,7 @@ _SPACE = re.compile(r"\s*")
 
 def json_table(path: Path, text: str, sheet: str | None) -> tuple[list[str], list[int], list[list[Any]]]:
     """The columns, each row's number and its values. Rows count from 1, or go by line in JSON Lines."""
-    documents = _documents(path, text)
+    documents = _documents(path, text if "\n" in text else text.replace("\r", "\n"))
     first = next(iter(documents.values()), None)
     if len(documents) == 1 and (path.suffix.lower() == ".json" or isinstance(first, list)):
         documents = dict(enumerate(_list_in(path, first, sheet), 1))
@@ -49,7 +49,9 @@ def _documents(path: Path, text: str) -> dict[int, Any]:
                 raise json.JSONDecodeError("Expecting one value a line", text, at)
             documents[line], end = decoder.raw_decode(text, at)
     except json.JSONDecodeError as error:
-        raise Failure(Code.FILE, f"{path.name}, line {error.lineno}, is not JSON: {error.msg}.") from None
+        near = " ".join(text[max(0, error.pos - 20) : error.pos + 20].split())
+        message = f"{path.name}, line {error.lineno}, is not JSON: {error.msg}, near `{near}`."
+        raise Failure(Code.FILE, message, fix="JSON has no comments, and no comma before ] or }.") from None
     except (ValueError, RecursionError) as error:
         raise Failure(Code.FILE, f"{path.name}, from line {line}, cannot be read: {error}.") from None
     return documents

@@ -135,9 +135,12 @@ def _header_index(
     if given == 0:
         return -1
     if given is None:
-        if (found := find_header(lines, wanted)) is None:
+        found = find_header(lines, wanted)
+        if found is None and area != _WHOLE:
+            return -1
+        if found is None:
             fix = f"Add one, or name its line with {HEADER_OPTION}; with 0, columns go by their letters."
-            raise Failure(Code.FILE, f"{file} has no header: its first line holds only figures.", fix=fix)
+            raise Failure(Code.FILE, f"{file} has no header: its first line holds no names.", fix=fix)
         return found
     at = given - 1 - area.top
     if not 0 <= at < len(lines) or all(cell == "" for cell in lines[at]):

@@ -11,8 +11,8 @@ from surehand.core.row import Cells
 from surehand.core.templating.filters import decimal, round_half_up
 from surehand.core.templating.operators import usable
 from surehand.core.values import as_text, is_blank
+from surehand.drivers.office.asides import totals_among
 from surehand.drivers.office.entries import identity
-from surehand.drivers.office.header import is_total
 from surehand.drivers.office.look import places_of
 
 
@@ -44,10 +44,9 @@ def summarize(action: Summarize) -> list[dict[str, Any]]:
     """Groups come in the order in which they first appear."""
     if not all(isinstance(row, Mapping) for row in action.rows):
         raise Failure(Code.BAD_VALUE, '"summarize" needs rows with named columns, as "read_rows" gives them.')
-    rows = list(map(Cells, action.rows))
-    if len(rows) > 1 and is_total(list(rows[-1].values())):
-        # The sheet's own total would count everything twice.
-        rows.pop()
+    # The sheet's own totals would count everything twice.
+    totals = set(totals_among(action.rows))
+    rows = [Cells(row) for at, row in enumerate(action.rows) if at not in totals]
     groups: dict[tuple[str, ...], list[Cells]] = {} if action.by else {(): []}
     for row in rows:
         key = tuple(identity(usable(row.cell(name))).casefold() for name in action.by)
