@@ -1,1 +1,1 @@
-"""A local application and example flows, to try Surehand on."""
+"""The demo: a small local application, a workbook for it, and example flows."""

@@ -1,0 +1,126 @@
+"""The pages of the demo application: a CRM behind a sign-in, and a public shop, contact form and blog."""
+
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Any
+from urllib.parse import urlencode
+
+from jinja2 import Environment, PackageLoader
+
+from surehand.demo import records as data
+
+_PAGE_SIZE = 4
+_PAGES = Environment(loader=PackageLoader("surehand.demo", "pages"), autoescape=True)
+
+
+@dataclass(frozen=True)
+class Request:
+    method: str
+    path: str
+    # The query of a GET, or the form of a POST.
+    fields: dict[str, str]
+    session: str = ""
+
+
+@dataclass(frozen=True)
+class Response:
+    body: str = ""
+    status: int = 200
+    headers: dict[str, str] = field(default_factory=dict)
+
+
+def _redirect(path: str, **query: str) -> Response:
+    return Response(status=303, headers={"Location": f"{path}?{urlencode(query)}" if query else path})
+
+
+class App:
+    def __init__(self, records: data.Records) -> None:
+        self._records = records
+        self._sessions: set[str] = set()
+        self._public: dict[str, Callable[[Request], Response]] = {
+            "/": lambda request: _redirect("/customers"),
+            "/login": self._login,
+            "/shop": self._shop,
+            "/contact": self._contact,
+            "/blog": lambda request: self._page("blog", request, posts=records.posts[::-1]),
+            "/blog/new": self._new_post,
+            "/style.css": lambda request: Response(
+                _PAGES.get_template("style.css").render(), headers={"Content-Type": "text/css"}
+            ),
+        }
+        self._private: dict[str, Callable[[Request], Response]] = {
+            "/customers": self._customers,
+            "/customers/new": self._new_customer,
+            "/reports": lambda request: self._page(
+                "reports", request, months=data.recent_months(date.today())
+            ),
+            "/reports/export": self._export,
+        }
+
+    def answer(self, request: Request) -> Response:
+        if request.path in self._private and request.session not in self._sessions:
+            return _redirect("/login")
+        view = (self._public | self._private).get(request.path)
+        return view(request) if view else self._page("missing", request, status=404)
+
+    def _page(self, name: str, request: Request, status: int = 200, **values: Any) -> Response:
+        shared = {"path": request.path, "form": request.fields, "errors": {}, "data": data}
+        user = data.USER if request.session in self._sessions else ""
+        return Response(_PAGES.get_template(f"{name}.html").render(shared | values, user=user), status)
+
+    def _login(self, request: Request) -> Response:
+        if request.method != "POST":
+            return self._page("login", request)
+        if (request.fields.get("user"), request.fields.get("password")) != (data.USER, data.PASSWORD):
+            return self._page("login", request, 401, errors={"password": "Wrong user name or password."})
+        self._sessions.add(session := secrets.token_hex(16))
+        cookie = f"session={session}; HttpOnly; SameSite=Strict; Path=/"
+        return Response(status=303, headers={"Location": "/customers", "Set-Cookie": cookie})
+
+    def _customers(self, request: Request) -> Response:
+        words = request.fields.get("q", "").strip().casefold()
+        every = self._records.customers
+        found = [one for one in every if words in f"{one['code']} {one['name']}".casefold()]
+        saved = next((one for one in every if one["number"] == request.fields.get("saved")), None)
+        return self._page("customers", request, customers=found[::-1], saved=saved)
+
+    def _new_customer(self, request: Request) -> Response:
+        errors = self._records.customer_errors(request.fields) if request.method == "POST" else {}
+        if errors or request.method != "POST":
+            return self._page("new_customer", request, 422 if errors else 200, errors=errors)
+        names = ("code", "name", "email", "tier", "joined", "credit", "active")
+        record = {name: request.fields.get(name, "") for name in names}
+        return _redirect("/customers", saved=self._records.add(self._records.customers, "C", record))
+
+    def _export(self, request: Request) -> Response:
+        month = request.fields.get("month", "")
+        if month not in data.recent_months(date.today()):
+            return self._page("missing", request, status=404)
+        lines = [["Order", "Date", "Region", "Amount"], *data.orders_in(month)]
+        headers = {"Content-Type": "text/csv", "Content-Disposition": 'attachment; filename="export.csv"'}
+        return Response("\ufeff" + "".join(",".join(line) + "\r\n" for line in lines), headers=headers)
+
+    def _shop(self, request: Request) -> Response:
+        words = request.fields.get("q", "").strip().casefold()
+        found = [one for one in data.PRODUCTS if words in str(one["title"]).casefold()]
+        pages = max(1, -(-len(found) // _PAGE_SIZE))
+        asked = request.fields.get("page", "")
+        page = min(max(int(asked[:6]) if asked.isdecimal() else 1, 1), pages)
+        shown = found[(page - 1) * _PAGE_SIZE : page * _PAGE_SIZE]
+        return self._page("shop", request, products=shown, count=len(found), page=page, pages=pages)
+
+    def _contact(self, request: Request) -> Response:
+        errors = (
+            data.missing(request.fields, "company", "email", "message") if request.method == "POST" else {}
+        )
+        if errors or request.method != "POST":
+            return self._page("contact", request, 422 if errors else 200, errors=errors)
+        return _redirect("/contact", sent=self._records.add(self._records.messages, "M", request.fields))
+
+    def _new_post(self, request: Request) -> Response:
+        errors = data.missing(request.fields, "title", "text") if request.method == "POST" else {}
+        if errors or request.method != "POST":
+            return self._page("new_post", request, 422 if errors else 200, errors=errors)
+        return _redirect("/blog", published=self._records.add(self._records.posts, "P", request.fields))
