@@ -64,7 +64,7 @@ class Task:
 
     @property
     def source(self) -> Literal["literal", "data", "secret"]:
-        if any(isinstance(value, Secret) for value in _leaves(dict(self.action))):
+        if any(isinstance(value, Secret) for value in _leaves(vars(self.action))):
             return "secret"
         written = [value for value in _leaves(self.step.params) if not is_template(value)]
         return "literal" if self.typed in written else "data"

@@ -55,7 +55,7 @@ const alertsNow = perLook((withWritten) => {
   const found = [];
   for (const el of unique([...all(MESSAGES).slice(0, 1000), ...written])) {
     if (el.matches("[aria-invalid=true]") && isField(el)) {
-      if (faceOf(el)) found.push({ el, field: true, tone: "error", text: `"${nameOf(el)}" is marked invalid.`, mark: `${DOC}:${idOf(el)}` });
+      if (faceOf(el)) found.push({ el, field: true, tone: "error", text: `${nameOf(el)}: marked invalid.`, mark: `${DOC}:${idOf(el)}` });
       continue;
     }
     if (el.textContent.length > 3000 || el.matches("body,html,label,option") || !shown(el) || !textOf(el)) continue;

@@ -135,8 +135,11 @@ function changeSeen() {
 }
 
 /** What has come of the action with this number, which is the time at which it began. */
-function effects(number, fills) {
+async function effects(number, fills) {
   noteChanges(observer.takeRecords());
+  // Kits mark a field invalid a moment before they say why.
+  const unexplained = () => alertsNow(true).some((alert) => alert.field && !action.alerts.has(alert.mark));
+  for (let tries = 0; action.number === number && !action.explained && unexplained(); action.explained = ++tries > 10) await nextFrame();
   stirred = false;
   const fresh = action.number !== number && BORN >= number;
   const base = { fresh, ready: isReady(), background: [...requests.background], held: audit(fills) };

@@ -24,16 +24,17 @@ const iconName = (el) => [el, ...descendants(el)].map((one) => ICON_CLASS.exec(c
 const hasLetters = (text) => /\p{L}/u.test(text);
 const hasField = (node) => node.nodeType === 1 && ((isField(node) && isUsable(node)) || fieldsIn(node).length > 0);
 
+const TOOLBAR = "[role=toolbar],[class*=toolbar]";
 /** The text that comes before a field, in its own line, cell or form item. */
 function textBefore(start) {
   for (let node = start, levels = 0; node && levels < 12; node = parentOf(node), levels++) {
-    if (node !== start && node.matches("form,body,fieldset,tbody,table,dialog,[role=dialog]")) break;
+    if (node !== start && node.matches(`form,body,fieldset,tbody,table,${DIALOG},${TOOLBAR}`)) break;
     for (let before = node.previousSibling; before; before = before.previousSibling) {
       if (before.nodeType === 1 && before.matches("label") && before.control && before.control !== start && faceOf(before.control)) {
         if (!CHECKS.has(roleOf(start)) || !membersOf(start).includes(before.control)) return "";
       }
+      if (before.nodeType === 1 && (isButton(before) || before.matches(TOOLBAR))) continue;
       if (hasField(before)) return "";
-      if (before.nodeType === 1 && (isButton(before) || before.matches("[role=toolbar],[class*=toolbar]"))) continue;
       const text = unlabel(before.nodeType === 1 ? (linesOf(before, isDecoration).join(" ")) : before.nodeType === 3 ? before.data : "");
       if (hasLetters(text)) return text.length <= 80 ? text : "";
     }
@@ -82,7 +83,7 @@ const membersOf = perLook((el) => {
   if (role === "switch") return [el];
   const named = el.name ? (namedChecks(el.form ?? document.documentElement).get(`${role} ${el.name}`) ?? []) : [];
   if (named.length > 1) return named;
-  const group = closest(el, (up) => up.matches("[role=radiogroup],[role=group],fieldset") || /(radio|checkbox)-?group/i.test(classOf(up)), 6);
+  const group = closest(el, (up) => up.matches("[role=radiogroup],[role=group],fieldset") || /(radio|checkbox)-?group(\s|$)/i.test(classOf(up)), 6);
   if (group && alike(group).length === fieldsIn(group).length) return alike(group);
   return role === "radio" ? alike(closest(el, (up) => alike(up).length > 1, 3) ?? parentOf(el)) : [el];
 });

@@ -46,6 +46,9 @@ function itemsOf(popup) {
 const itemLines = (item) => linesOf(item, (one) => one !== item && (one.matches(`${ITEM},[role=group]`) || isDecoration(one)));
 const listScroller = (popup) => [popup, ...descendants(popup)].findLast((el) => el.clientHeight > 30 && el.scrollHeight > el.clientHeight + 8 && styleOf(el).overflowY !== "visible");
 
+const isMoving = (el) => /(enter|leave|appear)-(active|from|prepare|start)/.test(classOf(el)) ||
+  el.getAnimations({ subtree: true }).some((one) => one.playState === "running" && one.effect.getTiming().iterations !== Infinity && !one.transitionProperty?.includes("color"));
+
 /** The open list of a field: its options, its own search box, and whether more is on the way. */
 function optionsOf(el) {
   const popups = popupsOf(el);
@@ -67,7 +70,7 @@ function optionsOf(el) {
     options,
     search: box ? idOf(box) : 0,
     multiple: popups.some((popup) => [popup, ...descendants(popup).slice(0, 20)].some((one) => one.matches("[aria-multiselectable=true]") || /multiple/.test(classOf(one)))),
-    moving: popups.some((popup) => popup.getAnimations({ subtree: true }).some((one) => one.playState === "running" && one.effect.getTiming().iterations !== Infinity)),
+    moving: popups.some(isMoving),
     loading: inFlight().length > 0,
     busy: inFlight().length > 0 || scheduled(1200) > 0,
     scrolls: popups.some(listScroller),
@@ -88,9 +91,14 @@ async function turnList(el, toTop) {
 /** Waits for a field's list to close, and closes one that stays. Escape could close a dialog, so it is not used. */
 async function closePopups(el) {
   const open = () => (lookAgain(), el.isConnected ? popupsOf(el).filter((popup) => floats(popup) && !faded(popup)) : []);
-  for (const [round, wait] of [60, 600].entries()) {
-    const outside = round && open().length && parentOf(shellOf(el));
-    if (outside) for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup"]) outside.dispatchEvent(new MouseEvent(type, { bubbles: true, composed: true }));
-    for (const end = performance.now() + wait; open().length && performance.now() < end; ) await nextFrame();
+  const presses = ["pointerdown", "mousedown", "pointerup", "mouseup"];
+  const outside = parentOf(shellOf(el));
+  // A click beside the field is only for where it can set nothing off.
+  const inert = outside && !closest(outside, (up) => up.matches(`${DECLARED},label,${ROW}`) || isCard(up));
+  for (const types of [[], presses, inert ? [...presses, "click"] : []]) {
+    if (!open().length) return;
+    for (const type of types) outside?.dispatchEvent(new MouseEvent(type, { bubbles: true, composed: true, detail: 1 }));
+    const [soon, late] = [performance.now() + 50, performance.now() + 1000];
+    while (open().length && performance.now() < (open().some(isMoving) ? late : soon)) await nextFrame();
   }
 }
