@@ -45,6 +45,8 @@ class Aim:
     # The control that a key would set off, or the element itself, is in this form.
     form: Form = field(default_factory=Form)
     in_dialog: bool = False
+    # It is the one button of a message box: it says that the message was read, and decides nothing.
+    acknowledges: bool = False
     # A link that leads to another address.
     leads_away: bool = False
     # "password", "one-time code", "card" or "identity-number", for a field that takes one.
@@ -209,6 +211,8 @@ class Workplace:
     # The run's own folder, for pictures and downloads that the flow gives no path. It may not exist yet.
     folder: Path
     profile: str | None = None
+    # For `describe:`. Given a PNG and words, it gives the point in that picture, or None.
+    vision_model: Callable[[bytes, str], Awaitable[tuple[int, int] | None]] | None = None
 
 
 class Driver(Protocol):

@@ -52,6 +52,7 @@ class Clearance:
             aim.reaches,
             commits="" if confirms else commits,
             hitl=task.options.hitl,
+            unsure=aim.element is not None and aim.element.confidence == "low",
             denies_commit=task.options.commit is False,
             field=aim.element.name if aim.element else "",
             credential="" if is_blank(task.typed) else aim.credential,

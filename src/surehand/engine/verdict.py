@@ -148,6 +148,9 @@ def _unverified(message: str) -> Ruling:
 def _no_effect(now: Moment, more: str = "") -> Ruling:
     if now.effects.complaints:
         return _failed(Code.APP_ERROR, _says(now.effects.complaints))
+    if now.commit and not now.effects.contained:
+        # A desktop program can save with no sign at all.
+        return _doubt(Code.NO_EFFECT, f"Nothing showed, and what it sends cannot be seen.{more}")
     return _failed(Code.NO_EFFECT, f"Nothing happened: no request, no new page and no change.{more}")
 
 

@@ -108,7 +108,9 @@ def commit_reason(action: Params, aim: Aim, *, in_setup: bool = False) -> str:
         # The control that turns a table's pages is clicked, if only to read.
         found = _DRASTIC.search(name := _spoken(aim.element.name)) or _CHANGES.search(name)
         return f'it says "{found[0]}"' if found else ""
-    if action.effect is not Effect.TRIGGER or signs_in(aim, in_setup=in_setup) or searches(aim):
+    if action.effect is not Effect.TRIGGER or aim.acknowledges:
+        return ""
+    if signs_in(aim, in_setup=in_setup) or searches(aim):
         return ""
     if aim.form.submits == "post":
         return "it submits a form"

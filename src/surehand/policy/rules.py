@@ -8,6 +8,7 @@ from typing import Literal
 from surehand.core.actions import Effect, Reach
 from surehand.core.values import fold
 from surehand.policy.hosts import covers, host_of
+from surehand.policy.programs import allows_program
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,8 @@ class Intent:
     # Why it is a commit, if it is one.
     commits: str = ""
     hitl: bool = False
+    # Only pixels say that the control is the one meant.
+    unsure: bool = False
     # The step says `commit: false`.
     denies_commit: bool = False
     # For input: the field's label, the kind of credential it takes, and where the value comes from.
@@ -95,6 +98,8 @@ def _acting(intent: Intent, rules: Rules) -> Decision | None:
         return Ask(kind, 'the step says "hitl: true"')
     if acts and rules.ask == "always":
         return Ask(kind, intent.commits or "every action needs approval")
+    if intent.commits and intent.unsure:
+        return Ask(kind, f"{intent.commits}, and only pixels show that it is the right control")
     if intent.commits:
         return Allow("--yes") if rules.yes and rules.author == "person" else Ask("commit", intent.commits)
     return None
@@ -132,7 +137,7 @@ def _url(reach: Reach, rules: Rules) -> Decision | None:
 
 def _app(reach: Reach, rules: Rules) -> Decision | None:
     if rules.apps or rules.author == "model":
-        if reach.name in rules.apps:
+        if allows_program(rules.apps, reach):
             return None
         return Deny(
             f"{reach.name} is not an allowed program.", "If it belongs to this work, add it to ALLOWED_APPS."
@@ -142,6 +147,21 @@ def _app(reach: Reach, rules: Rules) -> Decision | None:
         if reach.name in rules.named_apps
         else Ask("host", f"the flow does not name {reach.name}", reach.name)
     )
+
+
+def _window(reach: Reach, rules: Rules) -> Decision | None:
+    """A title alone says nothing, so a window is judged once the driver has found it and its program."""
+    if not reach.program and not reach.title:
+        return None
+    if rules.apps:
+        if allows_program(rules.apps, reach):
+            return None
+        fix = "If it belongs to this work, add the program to ALLOWED_APPS."
+        return Deny(f"That window belongs to {reach.program}, and is not an allowed one.", fix)
+    # A person who is asked allows the program, never a model's pattern that could match any title.
+    program = reach.program or reach.title
+    named = rules.named_apps & {reach.name, program}
+    return None if named else Ask("host", f'the flow does not name the window "{reach.title}"', program)
 
 
 def _file(reach: Reach, rules: Rules) -> Decision | None:
@@ -159,4 +179,4 @@ def _code(reach: Reach, rules: Rules) -> Decision | None:
     return Deny('A model may not use "call".') if rules.author == "model" else None
 
 
-_REACHES = {"url": _url, "app": _app, "read": _file, "write": _file, "code": _code}
+_REACHES = {"url": _url, "app": _app, "window": _window, "read": _file, "write": _file, "code": _code}

@@ -45,7 +45,7 @@ def the_one(called: str, text: str, choices: Sequence[Choice]) -> Choice:
 
 def no_such(called: str, text: str, labels: Sequence[str]) -> NotYet:
     names = [label for label in dict.fromkeys(labels) if label.strip("- ")]
-    fix = did_you_mean(text, names) or (f"It offers {listed(names)}." if names else "")
+    fix = f"{did_you_mean(text, names)} It offers {listed(names)}.".strip() if names else ""
     return NotYet(Code.NOT_FOUND, f'{called} has no option "{text}".', fix=fix)
 
 

@@ -14,6 +14,7 @@ from surehand.drivers.browser.widgets import STRATEGIES, chosen, files_of
 
 @BrowserSurface.handles(Fill)
 async def fill(surface: BrowserSurface, action: Fill) -> Aim:
+    await surface.fills.close_suggestions()
     if action.blank == "keep" and is_blank(action.value):
         return await _keep(surface, action)
     return await _aim(surface, action, await locate(surface, action.target, "field"))

@@ -1,5 +1,6 @@
 """The fields that a row has filled, so that they can be read once more just before anything is submitted."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,6 +8,7 @@ from playwright.async_api import Frame
 
 from surehand.core.actions import Params
 from surehand.core.actions.screen import Fill
+from surehand.core.errors import NotYet
 from surehand.core.secret import MASK, Secret
 from surehand.core.values import as_text, is_blank, same
 from surehand.drivers.browser.locating import Found
@@ -39,6 +41,14 @@ class Fills:
         self._filled: list[Filled] = []
         # What the row before put into the fields of a page that may still be open.
         self._leftovers: dict[tuple[str, int], Any] = {}
+        # A field whose suggestions were left open, in case the next step clicks one.
+        self.suggesting: Found | None = None
+
+    async def close_suggestions(self) -> None:
+        found, self.suggesting = self.suggesting, None
+        if found:
+            with suppress(NotYet):
+                await found.call("leave", False, True)
 
     def add(self, action: Fill, found: Found, content: Any) -> None:
         self.drop(found)

@@ -87,6 +87,8 @@ async def click_on(surface: BrowserSurface, found: Found, action: Click | None =
 @BrowserSurface.handles(Click)
 async def click(surface: BrowserSurface, action: Click) -> Aim:
     found = await locate(surface, action.target, "click")
+    if found.facts.get("blocker"):
+        await surface.fills.close_suggestions()
     await found.require_usable()
     commits = "it accepts a confirmation" if action.dialog == "accept" else ""
     return aim_at(surface, found, lambda _: click_on(surface, found, action), commits=commits)

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -79,7 +80,8 @@ class Traffic:
         self.blocked_frames: dict[str, None] = {}
         self._open: dict[Request, Exchange] = {}
         self._since: dict[Request, Exchange] = {}
-        self._polls: set[str] = set()
+        # How often each endpoint has been called in the background.
+        self._polls: Counter[str] = Counter()
         self._never_left: set[str] = set()
         self._wrote: list[Exchange] = []
 
@@ -151,7 +153,7 @@ class Traffic:
             elif exchange.key in background and exchange.caused is None:
                 exchange.caused = False
                 if len(self._polls) < _MOST_KEPT:
-                    self._polls.add(exchange.endpoint)
+                    self._polls[exchange.endpoint] += 1
             if exchange.sequel and not exchange.sequel.document:
                 exchange.sequel.caused = exchange.caused
 
@@ -180,10 +182,12 @@ class Traffic:
         return any(map(self._counts, wrote))
 
     def contained(self) -> bool:
-        """Whether nothing that could write has left, whatever caused it."""
-        return all(
-            one.kind is Kind.READ or (one.kind is Kind.NOISE and not one.ours) for one in self._since.values()
-        )
+        """Whether nothing that could write has left, but for analytics and what is plainly a poll."""
+
+        def routine(one: Exchange) -> bool:
+            return one.kind is Kind.NOISE or (not one.caused and self._polls[one.endpoint] > 1)
+
+        return all(one.kind is Kind.READ or (routine(one) and not one.ours) for one in self._since.values())
 
     def failures(self, *, all: bool = False) -> list[str]:
         """Reads that broke. With `all`, also those that the next page made by itself."""

@@ -44,6 +44,7 @@ async def _text(entry: Entry) -> Any:
                     return content
                 raise entry.mismatch(content)
             typed = await found.call("content", False)
+            entry.surface.fills.suggesting = found
         elif patience and not typed["asked"]:
             entry.surface.quiet_fields.add(name)
         if typed.get("lacks"):
@@ -157,9 +158,11 @@ async def _file(entry: Entry) -> Any:
         if (content := await entry.leave()) == names:
             return content
     # An uploader takes the files out of its input, and lists them itself.
-    if all([(await entry.surface.sight("text", name)).holds for name in names]):
-        return []
-    raise entry.mismatch([], names)
+    while not all([(await entry.surface.sight("text", name)).holds for name in names]):
+        if not entry.deadline.left:
+            raise entry.mismatch([], names)
+        await entry.wait()
+    return []
 
 
 async def _slider(entry: Entry) -> Any:

@@ -9,7 +9,7 @@ function reaches(hit, el) {
     const clears = closest(hit, (up) => /clear|remove|close|delete/i.test(classOf(up)) && up !== shellOf(el) && holds(shellOf(el), up), 3);
     const link = closest(hit, "a[href],button");
     if (clears || (link && link !== el && !holds(link, el) && CHECKS.has(roleOf(el)))) return false;
-    if (holds(el, hit) || holds(shellOf(el), hit) || closest(hit, "label")?.control === el) return true;
+    if (holds(el, hit) || closest(hit, (up) => up === faceOf(el)) || holds(shellOf(el), hit) || closest(hit, "label")?.control === el) return true;
     // A placeholder, a floating label or a drawn box lies over its own field.
     return !closest(hit, DECLARED) && !!closest(el, (up) => holds(up, hit) && fieldsIn(up).length === 1 && boxOf(up).height < boxOf(el).height + 40, 2);
   }

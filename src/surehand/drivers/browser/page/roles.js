@@ -19,7 +19,7 @@ const BUTTONS = new Set([
 const DECLARED = "a[href],button,input,select,textarea,summary,[contenteditable],[role=button],[role=link]," +
   "[role=tab],[role=menuitem],[role=option],[role=checkbox],[role=radio],[role=switch],[role=combobox],[role=textbox]";
 const NATIVE_FIELD = "input:not([type=hidden]),select,textarea";
-const WIDGET_CLASS = /select(?!ed|ion|able|-none)|dropdown|picker|cascader|combo|chosen|choices/i;
+const WIDGET_CLASS = /select(?!ed|ion|able|-none)|dropdown|picker|date-?editor|cascader|combo|chosen|choices/i;
 
 const editorBody = (el) => (el.contentDocument?.body?.isContentEditable ? el.contentDocument.body : null);
 const isEditor = (el) =>
@@ -71,7 +71,7 @@ const faceOf = perLook((el) => {
   if (shutAbove(parentOf(el))) return null;
   const beside = [el.nextElementSibling, el.previousElementSibling, parentOf(el)].filter((one) => one && shown(one));
   if (el.type === "checkbox" || el.type === "radio")
-    return [...el.labels].find(shown) ?? beside.find((one) => /check|radio|switch|toggle/i.test(classOf(one))) ?? null;
+    return beside.find((one) => /check|radio|switch|toggle/i.test(classOf(one)) && !all("input", one).some((other) => other !== el)) ?? [...el.labels].find(shown) ?? null;
   if (el.localName !== "select") return el.getAttribute("role") === "combobox" && el.checkVisibility() ? parentOf(el) : null;
   const drawn = (one) => !one.matches("select,label") && !all("select", one).some((other) => other !== el);
   return beside.find((one) => drawn(one) && WIDGET_CLASS.test(classOf(one))) ?? null;
@@ -118,7 +118,7 @@ function isDisabled(el) {
 }
 const isReadonly = (el) => !!el.readOnly || el.getAttribute("aria-readonly") === "true";
 function isChecked(el) {
-  if (el.matches("input")) return el.checked;
+  if (el.matches("input:not([role=switch][aria-checked])")) return el.checked;
   return ["aria-checked", "aria-pressed"].some((name) => el.getAttribute(name) === "true");
 }
 const isSelected = (el) =>
