@@ -9,7 +9,8 @@ from typing import Any, Literal, Self, get_args
 
 from surehand.api.drivers import Drivers
 from surehand.api.history import History
-from surehand.api.intake import checked_uses, require_secrets, results_path, take_in
+from surehand.api.intake import check_rows, checked_uses, require_secrets, results_path, take_in
+from surehand.api.library import find_flow
 from surehand.core.driver import Workplace
 from surehand.core.errors import Failure, UsageError, listed
 from surehand.core.files import check_writable
@@ -75,12 +76,12 @@ class AsyncSurehand(History):
         vars: Mapping[str, Any] | None = None,
     ) -> int | None:
         """Raises `UsageError` with every mistake in a flow and its sheet. Gives the number of rows."""
-        loaded = load_flow(Path(flow).expanduser())
+        loaded = load_flow(find_flow(flow, self.settings.home))
         plan = _plan(loaded, rows, vars, sheet=sheet, header_row=header_row, dates=dates)
         uses = checked_uses(loaded, plan)
         if rows is None:
             return None
-        return sum(1 for _ in take_in(loaded, plan, uses, Secrets(Redactor(), self._given_secrets))[1])
+        return check_rows(loaded, plan, uses, Secrets(Redactor(), self._given_secrets))
 
     async def run(
         self,
@@ -101,10 +102,11 @@ class AsyncSurehand(History):
         """Runs a flow, once or once per row. The arguments are those of `surehand run`."""
         if not 1 <= parallel <= MOST_PAGES or (rate is not None and rate <= 0):
             raise UsageError(f"--parallel must be from 1 to {MOST_PAGES}, and --rate above 0.")
-        loaded = load_flow(Path(flow).expanduser())
+        loaded = load_flow(find_flow(flow, self.settings.home, to_run=True))
         plan = _plan(loaded, rows, vars, sheet=sheet, header_row=header_row, dates=dates)
         plan = replace(plan, results=results_path(results, plan), parallel=parallel, rate=rate)
         plan = replace(plan, yes=yes, dry_run=dry_run, again=again)
+        plan = replace(plan, open_fields=bool(self.settings.open_fields))
         uses, secrets = checked_uses(loaded, plan), Secrets(Redactor(), self._given_secrets)
         plan, units = take_in(loaded, plan, uses, secrets)
         require_secrets(uses, secrets)
@@ -126,7 +128,7 @@ class AsyncSurehand(History):
         with self._journal.take(self._journal.run(run).id) as writer:
             run_id, plan = writer.run.id, writer.run.plan
             if writer.run.status is RunStatus.CANCELLED or not plan.path:
-                what = "was cancelled" if plan.path else "was a live session"
+                what = "was cancelled" if plan.path else "was pruned" if plan.pruned else "was a live session"
                 raise UsageError(
                     f"Run {run_id} {what}, so it cannot be resumed.", fix="A new run skips what is done."
                 )

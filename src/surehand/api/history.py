@@ -49,24 +49,34 @@ class History:
         return (event.flat() for event in self._journal.events(run and self._journal.run(run).id))
 
     def approve(
-        self, run: str, *, all: bool = False, text: str = "", row: int | None = None
+        self,
+        run: str,
+        *,
+        all: bool = False,
+        text: str = "",
+        row: int | None = None,
+        question: int | None = None,
     ) -> list[Question]:
         """Says yes to what a run waits for, and gives those questions. `all` covers later rows too."""
-        return self._answer(run, Answer(True, all, text, person()), row)
+        return self._answer(run, Answer(True, all, text, self._person()), row, question)
 
-    def reject(self, run: str, *, row: int | None = None) -> list[Question]:
+    def reject(self, run: str, *, row: int | None = None, question: int | None = None) -> list[Question]:
         """Says no to what a run waits for. Those rows fail, with nothing sent."""
-        asked = self._answer(run, Answer(False, by=person()), row)
+        asked = self._answer(run, Answer(False, by=self._person()), row, question)
         # A run that is still waiting takes the answer itself.
         with suppress(RunIsBusy), self._journal.take(asked[0].run_id, patience=0) as writer:
-            for question in asked:
-                amend.refuse(self._journal, writer, question, by=person())
+            for one in asked:
+                amend.refuse(self._journal, writer, one, by=self._person())
             self._write_results(writer)
         return asked
 
-    def _answer(self, run: str, answer: Answer, row: int | None) -> list[Question]:
+    def _person(self) -> str:
+        return person()
+
+    def _answer(self, run: str, answer: Answer, row: int | None, only: int | None) -> list[Question]:
         record, approvals = self._journal.run(run), self._journal.approvals
         waiting = {number: one for number, one in approvals.open(record.id).items() if row in (None, one.row)}
+        waiting = {number: one for number, one in waiting.items() if only in (None, number)}
         for question in waiting.values() if answer.approved else ():
             if question.input == "secret":
                 fix = f'Run "surehand resume {record.id}" in a terminal, and type it there.'
@@ -96,7 +106,7 @@ class History:
     def settle(self, run: str, row: int, *, done: bool) -> RunResult:
         """Records what a person found of a row in doubt. A row that is not done is sent on resume."""
         run_id = self._journal.run(run).id
-        amend.settle(self._journal, run_id, row, done=done, by=person())
+        amend.settle(self._journal, run_id, row, done=done, by=self._person())
         with self._journal.take(run_id) as writer:
             self._write_results(writer)
         return self.show(run_id)

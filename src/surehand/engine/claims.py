@@ -40,7 +40,7 @@ async def held_by_another(
     named = f"run {other.id}" + (f", row {theirs.line}" if theirs.line else "")
     if theirs.status in (RowStatus.DONE, RowStatus.UNVERIFIED, RowStatus.SKIPPED):
         ledger.names.update(theirs.outputs)
-        changed = content_of(theirs.row) != content_of(row.row)
+        changed = not other.plan.pruned and content_of(theirs.row) != content_of(row.row)
         note = " Its values differ now, and were not sent; --again sends them." if changed else ""
         return Ending(RowStatus.SKIPPED, f"Already entered by {named}.{note}")
     if other.status is RunStatus.RUNNING:

@@ -2,14 +2,14 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from surehand.core.driver import Driver
-from surehand.core.outcome import RunStatus
-from surehand.core.question import Approver
+from surehand.core.driver import Driver, Surface
+from surehand.core.outcome import Outcome, RunStatus
+from surehand.core.question import Approver, Question
 from surehand.core.secret import Redactor, Secret
 from surehand.core.settings import Settings
 from surehand.journal.records import Plan, Problem
@@ -48,6 +48,9 @@ class RunContext:
     wait: float = 0
     # Tells the user of something that is no row's result, such as a restarted browser.
     notify: Callable[[str], None] = lambda message: None
+    # Told of each question as it is put, and of each `Task` with its outcome and the screen after it.
+    on_question: Callable[[Question], None] = lambda question: None
+    onlooker: Callable[[Any, Outcome, Surface | None], Awaitable[None]] | None = None
     habits: Habits = field(default_factory=Habits)
     # One question is put at a time, so that "yes to all" spares the rows that wait behind it.
     asking: asyncio.Lock = field(default_factory=asyncio.Lock)

@@ -47,6 +47,7 @@ async def _ask(run: RunContext, question: Question, breadth: str) -> Answer:
     approvals = run.journal.approvals
     run.writer.flush()
     number = approvals.put(question, breadth)
+    run.on_question(question)
     asked = asyncio.ensure_future(run.approver(question)) if run.approver and not run.should_stop() else None
     give_up = time.monotonic() + run.wait
     if asked is None and run.wait:

@@ -98,7 +98,7 @@ class Station:
         walk, steps, signed_in = self.walk(ledger), self._flow.setup, self._flow.signed_in
         if signed_in is not None and steps and steps[0].action.effect is Effect.OPEN:
             await walk.steps(steps[:1])
-            steps = [] if await walk.holds(signed_in) else steps[1:]
+            steps = [] if await walk.shows(signed_in) else steps[1:]
         await walk.steps(steps)
         if self.hand.surfaces.screen:
             # Parallel pages start from here, so note where `setup` ended.
@@ -110,20 +110,20 @@ class Station:
         try:
             if screen is None or self._flow.signed_in is None:
                 return screen is not None and await screen.asks_for_sign_in()
-            return not await self.walk(ledger).holds(self._flow.signed_in)
+            return not await self.walk(ledger).shows(self._flow.signed_in)
         except Failure:
             return False
 
     async def _after(self, task: Task, outcome: Outcome) -> None:
         """Stops at a sign-in page at once, before a row's values can go into its fields."""
         screen = self.hand.surfaces.screen
-        watched = (
-            self._ready
-            and outcome.ok
-            and task.action.effect is Effect.OPEN
-            and self._flow.signed_in is not None
-        )
-        if watched and screen and await screen.asks_for_sign_in() and await self.signed_out(task.ledger):
+        if not (self._ready and screen and outcome.ok and task.action.effect is Effect.OPEN):
+            return
+        # Without `signed_in:`, a form with a password may be the very page that the step asked for.
+        wanted = {reach.name.rstrip("/") for reach in task.action.reaches() if reach.kind == "url"}
+        diverted = self._flow.setup and wanted and screen.place.rstrip("/") not in wanted
+        watched = diverted or self._flow.signed_in is not None
+        if watched and await screen.asks_for_sign_in() and await self.signed_out(task.ledger):
             raise Failure(Code.SIGNED_OUT, "The sign-in has expired.")
 
     async def recover(self, *, crashed: bool) -> None:

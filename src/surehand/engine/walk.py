@@ -66,10 +66,15 @@ class Walk:
 
     async def holds(self, test: Any, timeout: float | None = None) -> bool:
         """The truth of an `if`: a template's value, or a condition once the screen has settled."""
+        if isinstance(test, dict | list):
+            return await self.shows(test, timeout)
         value = render(test, self.names)
-        if not isinstance(test, dict | list):
-            flag = as_flag(value) if isinstance(value, str) else None
-            return bool(value) if flag is None else flag
+        flag = as_flag(value) if isinstance(value, str) else None
+        return bool(value) if flag is None else flag
+
+    async def shows(self, condition: Any, timeout: float | None = None) -> bool:
+        """Whether a condition holds once the screen has settled. Here a string is visible text."""
+        value = render(condition, self.names)
         lookout = Lookout(await self.hand.surfaces.for_action(Expect), self._screen)
         deadline = Deadline(timeout or self.run.settings.timeout)
         async with deadline.enforced():

@@ -38,6 +38,10 @@ class Plan:
     again: bool = False
     parallel: int = 1
     rate: float | None = None
+    # Rows may fill credential fields, so no view shows their cells.
+    open_fields: bool = False
+    # Only what the keys need is left of the run.
+    pruned: bool = False
 
 
 @dataclass(frozen=True)

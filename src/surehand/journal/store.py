@@ -17,7 +17,7 @@ from surehand.journal import tables as t
 from surehand.journal.approvals import Approvals
 from surehand.journal.audit import AuditLog
 from surehand.journal.codec import dumps_each
-from surehand.journal.database import Database
+from surehand.journal.database import Database, JournalError
 from surehand.journal.records import (
     Event,
     IntentRecord,
@@ -41,12 +41,12 @@ class RunIsBusy(UsageError):
 class Journal:
     def __init__(self, home: Path, url: str = "") -> None:
         self.home = home
-        self._database = Database(home, url)
-        self._audit = AuditLog(self._database, home / "audit")
-        self.approvals = Approvals(self._database, self._audit)
+        self.database = Database(home, url)
+        self._audit = AuditLog(self.database, home / "audit")
+        self.approvals = Approvals(self.database, self._audit)
 
     def close(self) -> None:
-        self._database.close()
+        self.database.close()
 
     def folder(self, run_id: str) -> Path:
         """Where a run keeps its pictures and downloads."""
@@ -56,7 +56,7 @@ class Journal:
         """Stores a run with all its rows, or nothing. It counts as paused until a process takes it."""
         run_id, now = secrets.token_hex(4), timestamp()
         queued = ((one.row.line, one.key, one.destination, row_data(one.row)) for one in rows)
-        with self._database.writing() as db:
+        with self.database.writing() as db:
             run = {"id": run_id, "flow": flow, "status": RunStatus.PAUSED, "plan": asdict(plan), "epoch": 0}
             db.execute(t.runs.insert(), run | {"created": now, "updated": now})
             while batch := list(islice(queued, _BATCH)):
@@ -77,8 +77,14 @@ class Journal:
             fix = f'Wait for it, or stop it with "surehand cancel {run_id}".'
             raise RunIsBusy(f"Another process is working on run {run_id}.", fix=fix) from None
         try:
-            writer = RunWriter(self._database, self._audit, run_id)
-            yield writer
+            writer = RunWriter(self.database, self._audit, run_id)
+            try:
+                yield writer
+            except BaseException:
+                # The steps that led up to a fault are the ones most wanted in the audit.
+                with suppress(JournalError):
+                    writer.flush()
+                raise
             writer.flush()
         finally:
             lock.release()
@@ -87,9 +93,11 @@ class Journal:
         """The run with this id, or with the only id that starts so. `last` is the newest."""
         query = select(t.runs).order_by(t.runs.c.created.desc())
         query = (
-            query.limit(1) if name == "last" else query.where(t.runs.c.id.startswith(name, autoescape=True))
+            query.where(t.UNPRUNED).limit(1)
+            if name == "last"
+            else query.where(t.runs.c.id.startswith(name, autoescape=True))
         )
-        with self._database.reading() as db:
+        with self.database.reading() as db:
             found = db.execute(query).all() if name else []
         if len(found) > 1:
             raise UsageError(f'"{name}" could be {listed(one.id for one in found)}.')
@@ -98,8 +106,9 @@ class Journal:
         return self._as_it_stands(run_record(found[0]))
 
     def runs(self, limit: int | None = None) -> list[RunRecord]:
-        with self._database.reading() as db:
-            found = db.execute(select(t.runs).order_by(t.runs.c.created.desc()).limit(limit)).all()
+        query = select(t.runs).where(t.UNPRUNED).order_by(t.runs.c.created.desc()).limit(limit)
+        with self.database.reading() as db:
+            found = db.execute(query).all()
         return [self._as_it_stands(run_record(one)) for one in found]
 
     def _as_it_stands(self, run: RunRecord) -> RunRecord:
@@ -111,7 +120,7 @@ class Journal:
 
     def request_stop(self, run_id: str, status: RunStatus) -> None:
         """Asks the process that works on a run to pause or cancel it at the next safe point."""
-        with self._database.writing() as db:
+        with self.database.writing() as db:
             db.execute(t.runs.update().where(t.runs.c.id == run_id).values(request=status))
 
     def rows(self, run_id: str, statuses: Sequence[RowStatus] = tuple(RowStatus)) -> Iterator[RowRecord]:
@@ -119,7 +128,7 @@ class Journal:
         query = select(t.rows).where(t.rows.c.run_id == run_id, t.rows.c.status.in_(statuses))
         after = -1
         while True:
-            with self._database.reading() as db:
+            with self.database.reading() as db:
                 batch = db.execute(
                     query.where(t.rows.c.line > after).order_by(t.rows.c.line).limit(200)
                 ).all()
@@ -132,12 +141,12 @@ class Journal:
         """Each started row's line, status, code, message and outputs, without the cost of its cells."""
         c = t.rows.c
         query = select(c.line, c.status, c.code, c.message, c.outputs).order_by(c.line)
-        with self._database.reading() as db:
+        with self.database.reading() as db:
             found = db.execute(query.where(c.run_id == run_id, c.status != RowStatus.PENDING))
             return [(line, RowStatus(status), *rest) for line, status, *rest in found]  # type: ignore[misc]
 
     def row(self, run_id: str, line: int) -> RowRecord:
-        with self._database.reading() as db:
+        with self.database.reading() as db:
             found = db.execute(select(t.rows).where(t.rows.c.run_id == run_id, t.rows.c.line == line)).first()
         if found is None:
             raise UsageError(
@@ -149,28 +158,28 @@ class Journal:
         query = (
             select(t.rows.c.status, func.count()).where(t.rows.c.run_id == run_id).group_by(t.rows.c.status)
         )
-        with self._database.reading() as db:
+        with self.database.reading() as db:
             found = {one.status: one[1] for one in db.execute(query)}
         return {status: found.get(status, 0) for status in RowStatus}
 
     def intents(self, run_id: str, line: int) -> list[IntentRecord]:
         """A row's intents that may have taken effect, in the order sent."""
         mine = (t.intents.c.run_id == run_id, t.intents.c.line == line, t.intents.c.fate != Fate.VOID)
-        with self._database.reading() as db:
+        with self.database.reading() as db:
             found = db.execute(select(t.intents).where(*mine).order_by(t.intents.c.number)).all()
         return [IntentRecord(one.position, one.kind, Fate(one.fate), one.label) for one in found]
 
     def commit_positions(self, run_id: str) -> set[str]:
         """The steps that have turned out to commit in any row of a run."""
         wrote = t.intents.c.kind.in_(("commit", "append")) | (t.intents.c.fate == Fate.DONE)
-        with self._database.reading() as db:
+        with self.database.reading() as db:
             return set(
                 db.scalars(select(t.intents.c.position).where(t.intents.c.run_id == run_id, wrote).distinct())
             )
 
     def holder(self, claim: str) -> tuple[str, int] | None:
         """The run and the line of the row that has claimed a key."""
-        with self._database.reading() as db:
+        with self.database.reading() as db:
             query = select(t.claims).where(t.claims.c.claim == claim).order_by(t.claims.c.repeat)
             found = db.execute(query).first()
         return (found.run_id, found.line) if found else None

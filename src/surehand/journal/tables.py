@@ -22,6 +22,7 @@ runs = Table(
     Column("created", String(32), nullable=False),
     Column("updated", String(32), nullable=False),
 )
+UNPRUNED = runs.c.plan["pruned"].as_boolean().is_not(True)
 
 rows = Table(
     "rows",

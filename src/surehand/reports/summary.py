@@ -1,12 +1,13 @@
 """A run as its user sees it."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any
 
 from surehand.core.outcome import RowStatus, RunStatus
 from surehand.core.question import Question
-from surehand.core.values import as_text
+from surehand.core.values import BadCell, as_text
+from surehand.drivers.office.cells import shown_in
 from surehand.journal.records import RunRecord
 from surehand.journal.store import Journal
 
@@ -71,11 +72,15 @@ class RunResult:
 
     def json(self) -> dict[str, Any]:
         """The object that `--json` prints."""
-        plain: dict[str, Any] = json.loads(json.dumps(asdict(self), default=_plain))
+        plain: dict[str, Any] = json.loads(json.dumps(vars(self), default=_plain))
         return plain
 
 
 def _plain(value: object) -> Any:
+    if isinstance(value, BadCell):
+        return shown_in(value)
+    if isinstance(value, Note | Question):
+        return vars(value)
     return dict(value) if hasattr(value, "keys") else as_text(value)  # type: ignore[call-overload]
 
 
