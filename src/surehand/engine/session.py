@@ -1,8 +1,8 @@
 """A live session: steps that come one call at a time, through the same path as a flow's."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,19 +10,35 @@ from surehand.core.actions.screen import Expect
 from surehand.core.deadline import Deadline
 from surehand.core.errors import Code
 from surehand.core.outcome import Fate, Outcome, RowStatus, RunStatus, Verdict
+from surehand.core.question import Question
 from surehand.core.snapshot import Snapshot
+from surehand.core.step import Step
+from surehand.core.trail import Performed
 from surehand.engine.conditions import settled
 from surehand.engine.context import RunContext
 from surehand.engine.ledger import Ledger
 from surehand.engine.path import Hand
-from surehand.engine.signals import AwaitingHuman, RowSkipped, StepFailed
+from surehand.engine.signals import AwaitingHuman, Interrupted, RowSkipped, StepFailed
 from surehand.engine.start import rules_for
 from surehand.engine.task import Task
+from surehand.engine.trail import Trail
 from surehand.engine.walk import Walk
 from surehand.flows.loader import load_steps
 from surehand.journal.records import IntentRecord
+from surehand.policy.includes import refuse_includes
 
 _FOR_LOADING = 2.0
+
+
+@dataclass(frozen=True)
+class Report:
+    """What became of one action."""
+
+    # Its step, counted from 1 over the whole session.
+    number: int
+    # The action as a person would say it.
+    label: str
+    outcome: Outcome
 
 
 class Session:
@@ -32,47 +48,68 @@ class Session:
         self._run = run
         self._hand = Hand(run)
         self._ledger = Ledger(run, run.journal.row(run.id, 0))
-        self._calls = 0
+        self._calls = self._steps = 0
         self._doubts: list[IntentRecord] = []
         self._turn = asyncio.Lock()
+        self._trail: Trail | None = None
+        self._stopping = False
         run.writer.set_status(RunStatus.RUNNING)
 
     @property
     def run_id(self) -> str:
         return self._run.id
 
+    @property
+    def is_open(self) -> bool:
+        """Whether there is a page or a window to observe."""
+        return self._hand.surfaces.screen is not None
+
+    @property
+    def is_sending(self) -> bool:
+        """Whether something may be on its way out, so that to cancel the call would leave it in doubt."""
+        return bool(self._ledger.with_fate(Fate.OPEN))
+
+    @property
+    def questions(self) -> list[Question]:
+        """What the call under way waits for a person to answer."""
+        return list(self._run.journal.approvals.open(self.run_id).values())
+
+    def keep_trail(self) -> list[Performed]:
+        """Gives a list that grows with each step that takes effect from now on, to write a flow from."""
+        self._trail = Trail(self._run, self._hand.surfaces)
+        return self._trail.performed
+
     async def act(self, steps: Mapping[str, Any] | Sequence[Any], /, **names: Any) -> list[Outcome]:
         """Performs steps in the flow syntax, and gives an outcome per action, up to the first failure.
 
         Pass values as `names` and use them through templates, so that they are never read as templates.
         """
+        reports: list[Report] = []
+        await self.perform([steps] if isinstance(steps, Mapping) else steps, names, reports.append)
+        return [report.outcome for report in reports]
+
+    async def perform(
+        self,
+        steps: Sequence[Any],
+        names: Mapping[str, Any],
+        tell: Callable[[Report], None],
+        folder: Path | None = None,
+    ) -> None:
+        """As `act`, but tells of each action as it ends. Relative paths start at `folder`."""
         async with self._turn:
+            run, self._stopping = self._run, False
             self._calls += 1
-            listed = [steps] if isinstance(steps, Mapping) else steps
-            loaded = load_steps(listed, Path.cwd(), f"steps/{self._calls}")
-            run = self._run
-            outcomes: list[Outcome] = []
-            named = rules_for(loaded, run.plan, run.settings, run.names | names)
+            if run.rules.author == "model":
+                refuse_includes(steps)
+            loaded = load_steps(steps, folder or Path.cwd(), f"steps/{self._calls}")
+            named = rules_for(loaded, run.plan, run.settings, {**run.names, **names})
             hosts, apps = run.rules.named_hosts | named.named_hosts, run.rules.named_apps | named.named_apps
             run.rules = replace(run.rules, named_hosts=hosts, named_apps=apps)
-
-            async def keep(task: Task, outcome: Outcome) -> None:
-                outcomes.append(outcome)
-
             try:
                 await self._hand.surfaces.hold_writes(run.rules.author == "model")
-                await Walk(run, self._hand, self._ledger, run.names | names, after=keep).steps(loaded)
-            except StepFailed as failed:
-                outcomes += [] if failed.outcome in outcomes[-1:] else [failed.outcome]
-                if failed.outcome.code is Code.CRASHED:
-                    await self._hand.surfaces.close()
-            except AwaitingHuman as halt:
-                fix = f'Start the session with an approver, or with "wait" and "surehand approve {run.id}".'
-                outcomes.append(
-                    Outcome(Verdict.FAILED, f"Nobody approved {halt.question.control}.", Code.DENIED, fix)
-                )
-            except RowSkipped as halt:
-                outcomes.append(Outcome(Verdict.SKIPPED, str(halt)))
+                for step in loaded:
+                    if self._stopping or not await self._step(step, names, tell):
+                        break
             finally:
                 # The caller has been told of any doubt; it must not disable `on_error` in later calls.
                 self._doubts += self._ledger.with_fate(Fate.OPEN)
@@ -80,7 +117,50 @@ class Session:
                     key: one for key, one in self._ledger.sent.items() if one.fate is not Fate.OPEN
                 }
                 run.writer.flush()
-            return outcomes
+
+    def stop(self) -> None:
+        """Has the call under way start no further action."""
+        self._stopping = True
+
+    async def _step(self, step: Step, names: Mapping[str, Any], tell: Callable[[Report], None]) -> bool:
+        """Says whether the next step may follow."""
+        self._steps += 1
+        run, trail = self._run, self._trail
+        told: list[Outcome] = []
+
+        def report(label: str, outcome: Outcome) -> None:
+            told.append(outcome)
+            tell(Report(self._steps, run.redactor.text(label), outcome))
+
+        async def after(task: Task, outcome: Outcome) -> None:
+            report(task.label, outcome)
+            if trail:
+                trail.note(task, outcome)
+            if self._stopping and outcome.ok:
+                raise Interrupted
+
+        whole = False
+        if trail:
+            await trail.begin(step)
+        try:
+            await Walk(run, self._hand, self._ledger, {**run.names, **names}, after=after).steps([step])
+            whole = True
+        except StepFailed as failed:
+            if failed.outcome not in told[-1:]:
+                report(step.action.verb, failed.outcome)
+            if failed.outcome.code is Code.CRASHED:
+                await self._hand.surfaces.close()
+        except AwaitingHuman as halt:
+            fix = f'Start the session with an approver, or with "wait" and "surehand approve {run.id}".'
+            message = f"Nobody approved {halt.question.control}."
+            report(step.action.verb, Outcome(Verdict.FAILED, message, Code.DENIED, fix))
+        except RowSkipped as halt:
+            report(step.action.verb, Outcome(Verdict.SKIPPED, str(halt)))
+        except Interrupted:
+            report(step.action.verb, Outcome(Verdict.SKIPPED, "The steps were stopped here."))
+        if trail:
+            await trail.end(step, self._steps, names, whole=whole)
+        return whole
 
     async def observe(self) -> Snapshot:
         """All that is on the screen, with secrets masked. `find` and `paged` cut it down."""
@@ -101,5 +181,7 @@ class Session:
         status, message = (
             (RowStatus.IN_DOUBT, f"May have taken effect: {doubts}.") if doubts else (RowStatus.DONE, "")
         )
+        # Its page is gone, so nothing is left to approve.
+        self._run.journal.approvals.spend(self.run_id, 0)
         self._run.writer.finish(replace(self._ledger.row, status=status, message=message))
         self._run.writer.set_status(RunStatus(status.value))

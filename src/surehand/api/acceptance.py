@@ -1,0 +1,53 @@
+"""Whose a flow is. One that a model wrote runs under a model's rules until a person accepts its content."""
+
+import hashlib
+import json
+import re
+from pathlib import Path
+from typing import Literal
+
+from surehand.core.files import replacing
+from surehand.core.settings import Settings
+from surehand.core.step import Flow
+from surehand.journal.records import timestamp
+
+# It goes with the file to another folder or machine, and stays through a person's edits.
+MODEL_MARK = '# Written by a model. It runs under the rules for a model until "surehand accept".\n'
+_MARKED = re.compile(r"^# Written by a model\b", re.MULTILINE)
+
+Author = Literal["person", "model"]
+
+
+def is_marked(text: str) -> bool:
+    return bool(_MARKED.search(text))
+
+
+def author_of(flow: Flow, settings: Settings, *, started_by: Author = "person") -> Author:
+    """For a model that starts it, a flow where a model can write is a model's too, marked or not."""
+    folders = [Path(folder).expanduser().resolve() for folder in settings.allowed_folders]
+    in_reach = started_by == "model" and any(
+        Path(path).is_relative_to(folder) and not Path(path).is_relative_to(settings.home)
+        for path in flow.sources
+        for folder in folders
+    )
+    suspect = in_reach or any(map(is_marked, flow.sources.values()))
+    return "model" if suspect and not is_accepted(flow, settings.home) else "person"
+
+
+def content_hash(flow: Flow) -> str:
+    """Of the flow and all that it includes, whatever their line ends."""
+    texts = [text.replace("\r\n", "\n") for text in flow.sources.values()]
+    return hashlib.sha256(json.dumps(texts).encode()).hexdigest()
+
+
+def is_accepted(flow: Flow, home: Path) -> bool:
+    return _receipt(flow, home).is_file()
+
+
+def accept(flow: Flow, home: Path, by: str) -> None:
+    with replacing(_receipt(flow, home)) as draft:
+        draft.write_text(json.dumps({"flow": str(flow.path), "by": by, "time": timestamp()}), "utf-8")
+
+
+def _receipt(flow: Flow, home: Path) -> Path:
+    return home / "accepted" / f"{content_hash(flow)}.json"

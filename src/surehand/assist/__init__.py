@@ -1,0 +1,1 @@
+"""What helps to make and mend flows: models, authoring, the recorder and repairs."""

@@ -1,0 +1,141 @@
+"""Leaving out what was only looking around, and sorting the rest into `setup`, `steps` and `verify`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from surehand.core.actions import Effect, catalogue
+from surehand.core.trail import Performed, literal
+from surehand.policy.hosts import origin_of
+
+Steps = list[Performed]
+_FILLS = ("fill", "fill_form")
+
+
+@dataclass(frozen=True)
+class Sections:
+    setup: Steps
+    steps: Steps
+    verify: Steps
+
+
+def sections(trail: Sequence[Performed], first: int = 0) -> Sections:
+    """`first` is the number of the step to start at. A sign-in is kept from wherever it was made."""
+    rest = [one for one in trail if not _only_looks(one)]
+    sign_ins: dict[str, Steps] = {}
+    while (end := next((at for at, one in enumerate(rest) if one.signs_in), None)) is not None:
+        start, end = _sign_in_around(rest, end)
+        sign_ins[origin_of(rest[end].place)] = _from_a_place(_last_fills(rest[start : end + 1]))
+        del rest[start : end + 1]
+    steps = [one for one in rest if one.number >= first]
+    used = {origin_of(place) for one in steps for place in (one.place, one.led_to)}
+    setup = [one for origin, some in sign_ins.items() if origin in used or not steps for one in some]
+    steps, verify = _lookup_apart(steps)
+    steps = _from_a_place(_last_fills(_without_detours(steps)))
+    return Sections(setup, steps, verify) if steps else Sections([], setup, [])
+
+
+def _effect(one: Performed) -> Effect:
+    return catalogue()[one.verb].effect
+
+
+def _gives(one: Performed) -> bool:
+    """Whether a step is there for what it gives."""
+    named_picture = one.verb == "screenshot" and one.argument
+    return bool(one.step.keys() & {"save_as", "id"} or named_picture or one.verb == "download")
+
+
+def _only_looks(one: Performed) -> bool:
+    # Every step waits for its control and scrolls to it.
+    idle = _effect(one) is Effect.READ or one.verb in ("scroll", "wait")
+    return idle and one.verb != "expect" and not _gives(one)
+
+
+def _sign_in_around(steps: Steps, at: int) -> tuple[int, int]:
+    """The first and last step of a sign-in, which may take several pages."""
+    start = end = at
+    while start and not steps[start - 1].commit and _effect(steps[start]) is not Effect.OPEN:
+        if _gives(steps[start - 1]):
+            break
+        start -= 1
+    for later in range(at + 1, len(steps)):
+        if steps[later].signs_in:
+            end = later
+        elif steps[later].verb not in (*_FILLS, "type", "human") or steps[later].commit:
+            break
+    return start, end
+
+
+def _from_a_place(steps: Steps) -> Steps:
+    """A row must start at a known place, wherever the row before it ended."""
+    for at, one in enumerate(steps):
+        if _effect(one) is Effect.OPEN:
+            break
+        if one.place.startswith("http") and catalogue()[one.verb].driver != "office":
+            opening = Performed({"navigate": literal(one.place)}, one.number, led_to=one.place)
+            return [*steps[:at], opening, *steps[at:]]
+    return steps
+
+
+def _leaves_no_trace(one: Performed) -> bool:
+    passing = one.browses or one.verb in ("navigate", "back", "hover", "expect", *_FILLS)
+    return passing and not one.commit and not _gives(one)
+
+
+def _without_detours(steps: Steps) -> Steps:
+    kept: Steps = []
+    for one in steps:
+        if one.verb == "navigate":
+            # An address that differs only after its "#" loads no page, so what was filled stays.
+            reloads = "#" not in one.led_to
+            while reloads and kept and _leaves_no_trace(kept[-1]) and not _checks_a_commit(kept):
+                kept.pop()
+        elif one.verb == "back" and kept and _leaves_no_trace(kept[-1]) and _returns(one, kept[-1]):
+            kept.pop()
+            continue
+        kept.append(one)
+    if any(one.commit or _gives(one) for one in kept):
+        while _leaves_no_trace(kept[-1]) and kept[-1].verb not in ("expect", *_FILLS):
+            kept.pop()
+    return kept
+
+
+def _returns(back: Performed, away: Performed) -> bool:
+    return away.browses and away.place == back.led_to
+
+
+def _checks_a_commit(steps: Steps) -> bool:
+    return steps[-1].verb == "expect" and any(one.commit for one in steps)
+
+
+def _lookup_apart(steps: Steps) -> tuple[Steps, Steps]:
+    """What follows the last commit is its `verify`, if it starts at an address and ends in a check."""
+    commit = max((at for at, one in enumerate(steps) if one.commit), default=len(steps))
+    check = max((at for at, one in enumerate(steps) if "expect" in one.step and at > commit), default=0)
+    start = max((at for at in range(commit + 1, check + 1) if steps[at].verb == "navigate"), default=0)
+    if not start or not all(_leaves_no_trace(one) or _effect(one) is Effect.READ for one in steps[start:]):
+        return steps, []
+    return steps[:start], _last_fills([*steps[start : check + 1], *filter(_gives, steps[check + 1 :])])
+
+
+def _field(one: Performed) -> Any:
+    if one.verb == "fill_form" and isinstance(one.argument, dict):
+        label = next(iter(one.argument))
+        return {"name": label, "within": one.step["within"]} if "within" in one.step else label
+    return one.argument
+
+
+def _last_fills(steps: Steps) -> Steps:
+    """A field that was filled again before anything was set off needs only its last value."""
+    kept: Steps = []
+    for one in steps:
+        earlier = len(kept)
+        while one.verb in _FILLS and earlier and kept[earlier - 1].verb in _FILLS:
+            earlier -= 1
+            if not kept[earlier].commit and _field(kept[earlier]) == _field(one):
+                # In its first place, as later fields may depend on it.
+                kept[earlier] = replace(one, number=kept[earlier].number)
+                break
+        else:
+            kept.append(one)
+    return kept

@@ -1,0 +1,179 @@
+"""Keeping what a live session has performed, in a form that can be done again without its refs."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from jinja2 import TemplateError, meta
+
+from surehand.core.actions import Effect
+from surehand.core.actions.screen import FillForm, Hover
+from surehand.core.deadline import Deadline
+from surehand.core.driver import Surface
+from surehand.core.errors import Failure
+from surehand.core.outcome import Outcome, Verdict
+from surehand.core.snapshot import Snapshot
+from surehand.core.step import Step
+from surehand.core.target import Target
+from surehand.core.trail import Naming, Performed, literal, spelled
+from surehand.engine.context import RunContext
+from surehand.engine.surfaces import Surfaces
+from surehand.engine.task import Task
+from surehand.flows.templates import ENVIRONMENT, is_template, render
+from surehand.policy.commits import searches, signs_in
+
+# What a step wants of a target: by the key that holds it and, for its main target, by its verb.
+_PURPOSES = {
+    "within": "scope", "next": "click", "of": "read", "click": "click", "hover": "click", "drag": "click",
+    "download": "click", "fill": "field", "read": "read", "read_table": "table",
+}  # fmt: skip
+_TARGET_KEYS = {*_PURPOSES, "to", "near", "visible", "gone", "enabled"}
+_NO_NAME = "Nothing but a ref names its control, and a ref does not last. Give it a target by hand."
+
+
+class Trail:
+    """Hears of each step before it starts, of each of its actions, and of its end."""
+
+    def __init__(self, run: RunContext, surfaces: Surfaces) -> None:
+        self._run = run
+        self._surfaces = surfaces
+        self.performed: list[Performed] = []
+        self._targets: dict[str, list[Any]] = {}
+        self._actions: list[tuple[Task, Outcome]] = []
+        self._before: Snapshot | None = None
+
+    async def begin(self, step: Step) -> None:
+        """Names the step's refs while their controls are still there."""
+        self._targets, self._actions = {}, []
+        for ref, purpose in _refs(_written(step), ""):
+            self._targets[ref] = await self._named(ref, purpose)
+        needs_evidence = step.action.effect is Effect.TRIGGER and "expect" not in step.options
+        self._before = await self._look() if needs_evidence else None
+
+    def note(self, task: Task, outcome: Outcome) -> None:
+        if outcome.verdict is not Verdict.FAILED:
+            self._actions.append((task, outcome))
+
+    async def end(self, step: Step, number: int, names: Mapping[str, Any], *, whole: bool) -> None:
+        """`names` are the call's own, which a flow will not have. `whole` says that nothing in it failed."""
+        screen = self._surfaces.screen
+        base = Performed({}, number, led_to=self._run.redactor.text(screen.place) if screen else "")
+        written = self._lasting(_written(step), names)
+        if any(not found for found in self._targets.values()):
+            base = replace(base, caveat=_NO_NAME)
+        if step.action is FillForm and not step.blocks and isinstance(written["fill_form"], dict):
+            fields = list(written["fill_form"].items())
+            for index, (task, _) in enumerate(self._actions):
+                last = index == len(fields) - 1
+                own = {k: v for k, v in written.items() if last or k != "expect"}
+                self.performed.append(self._of(task, base, own | {"fill_form": dict([fields[index]])}))
+        elif step.action.effect is Effect.CONTROL:
+            commit = any(task.commit for task, _ in self._actions)
+            if whole or commit:
+                self.performed.append(replace(base, step=written, commit=commit))
+        elif self._actions:
+            task, _ = self._actions[-1]
+            main = step.params.get(step.action.main or "")
+            aliases = self._targets.get(main.get("ref", ""), [])[1:] if isinstance(main, dict) else []
+            done = self._of(task, replace(base, aliases=aliases), written)
+            self.performed.append(await self._with_evidence(done) if done.commit else done)
+
+    def _of(self, task: Task, base: Performed, step: dict[str, Any]) -> Performed:
+        aim, mask = task.aim, self._run.redactor
+        if aim is None:
+            return replace(base, step=step, place=base.led_to)
+        trigger = task.action.effect is Effect.TRIGGER and not task.commit
+        return replace(
+            base,
+            step=step,
+            place=mask.text(aim.place),
+            commit=task.commit or aim.appends,
+            signs_in=trigger and signs_in(aim),
+            browses=trigger and (aim.leads_away or searches(aim)),
+            form=mask.data(aim.values, keys=True) if task.commit else {},
+        )
+
+    async def _with_evidence(self, done: Performed) -> Performed:
+        before, after = self._before, self._before and await self._look()
+        if not before or not after:
+            return done
+        old = {(one.role, one.name) for one in before.elements}
+        new = [one for one in after.elements if (one.role, one.name) not in old]
+        messages = [*after.alerts, *(one.name for one in new if one.role in ("text", "heading"))]
+        return replace(done, messages=messages, rows=[one.name for one in new if one.role == "row"])
+
+    async def _look(self) -> Snapshot | None:
+        if screen := self._surfaces.screen:
+            with suppress(Failure):
+                async with Deadline(self._run.settings.timeout).enforced():
+                    return (await screen.observe()).redacted(self._run.redactor)
+        return None
+
+    async def _named(self, ref: str, purpose: str) -> list[Any]:
+        found: list[Target] = []
+        if screen := self._surfaces.screen:
+            with suppress(Failure, ValueError):
+                async with Deadline(self._run.settings.timeout).enforced():
+                    found = await targets_for(screen, Target(ref=ref), purpose)
+        return [spelled(one) for one in found if not self._run.redactor.finds(str(one))]
+
+    def _lasting(self, data: Any, names: Mapping[str, Any], key: str = "") -> Any:
+        """Written data with its refs named, and with the call's own names replaced by their values."""
+        if isinstance(data, dict):
+            if key in _TARGET_KEYS and self._targets.get(str(data.get("ref"))):
+                return self._targets[data["ref"]][0]
+            return {self._lasting(k, names): self._lasting(item, names, k) for k, item in data.items()}
+        if isinstance(data, list):
+            return [self._lasting(item, names, key) for item in data]
+        if is_template(data):
+            with suppress(Failure, TemplateError):
+                if meta.find_undeclared_variables(ENVIRONMENT.parse(data)) & (names.keys() - {"row"}):
+                    return literal(self._run.redactor.data(render(data, {**self._run.names, **names})))
+        return data
+
+
+async def targets_for(surface: Surface, target: Target, purpose: str) -> list[Target]:
+    """Readable targets for the control of a ref, best first. A driver may know better than its snapshot."""
+    if isinstance(surface, Naming):
+        return await surface.targets_for(target, purpose)
+    elements = (await surface.observe()).elements
+    own = next((one for one in elements if one.ref == target.ref), None)
+    if own is None:
+        return []
+    label = {"name": own.name} if own.name else {}
+    cells = [{"row": cell} for cell in own.row.split(" | ") if cell.strip()]
+    peers = [one for one in elements if one.role == own.role and (not own.name or one.name == own.name)]
+    for kind in [*([label] if label else []), {"role": own.role, **label}]:
+        tried = [Target.model_validate(kind | cell) for cell in cells or [{}]]
+        if good := [one for one in tried if await _resolves_like(surface, one, target)]:
+            return good
+    counted = Target.model_validate({"role": own.role, **label, "nth": peers.index(own) + 1})
+    return [counted] if await _resolves_like(surface, counted, target) else []
+
+
+async def _resolves_like(surface: Surface, one: Target, other: Target) -> bool:
+    with suppress(Failure):
+        found, meant = [(await surface.aim(Hover(target=target))).element for target in (one, other)]
+        return found is not None and found == meant
+    return False
+
+
+def _written(step: Step) -> dict[str, Any]:
+    """A loaded step in the flow syntax again."""
+    verb, main = step.action.verb, step.action.main or ""
+    blocks = {key: [_written(inner) for inner in block] for key, block in step.blocks.items()}
+    rest = {key: value for key, value in step.params.items() if key != main}
+    return {verb: step.params.get(main), **rest, **step.options, **({} if verb == "flow" else blocks)}
+
+
+def _refs(data: Any, key: str) -> Iterator[tuple[str, str]]:
+    """Each ref in written data, with the purpose of its target."""
+    if isinstance(data, dict):
+        if isinstance(data.get("ref"), str) and key in _TARGET_KEYS:
+            yield data["ref"], _PURPOSES.get(key, "any")
+        for inner, item in data.items():
+            yield from _refs(item, inner)
+    elif isinstance(data, list):
+        for item in data:
+            yield from _refs(item, key)
