@@ -122,6 +122,8 @@ def show_result(result: RunResult, *, most: int | None = _MOST_LISTED, told: Seq
             _text(head, "bold"), _status(result.status), ": ", counts_text(result.counts) or "no rows"
         )
     )
+    if result.model.calls:
+        out.print(f"Model: {result.model}")
     if result.results_file:
         out.print(_text(f"Results: {result.results_file}"))
     for step in next_steps(result):

@@ -12,6 +12,7 @@ from surehand.core.outcome import Outcome, RunStatus
 from surehand.core.question import Approver, Question
 from surehand.core.secret import Redactor, Secret
 from surehand.core.settings import Settings
+from surehand.engine.assistant import Assistant
 from surehand.journal.records import Plan, Problem
 from surehand.journal.store import Journal
 from surehand.journal.writer import RunWriter
@@ -54,6 +55,7 @@ class RunContext:
     habits: Habits = field(default_factory=Habits)
     # One question is put at a time, so that "yes to all" spares the rows that wait behind it.
     asking: asyncio.Lock = field(default_factory=asyncio.Lock)
+    assistant: Assistant | None = None
     stopping: RunStatus | None = None
     problem: Problem | None = None
 

@@ -29,7 +29,7 @@ def _asks_screen(step: Step) -> bool:
 
 
 def _may_send(step: Step) -> bool:
-    return step.action.effect in (Effect.INPUT, Effect.TRIGGER, Effect.WRITE)
+    return step.action.effect in (Effect.INPUT, Effect.TRIGGER, Effect.WRITE) or step.action.verb == "agent"
 
 
 class Replay:
@@ -91,6 +91,7 @@ def commits_later(steps: Sequence[Step], position: str, known: Collection[str]) 
     seen = {without_iterations(_step_of(one)) for one in known}
     return later is None or any(
         step.options.get("commit") is True
+        or step.action.verb == "agent"
         or (_needs_screen(step) and (step.path in seen or _named_like_commit(step)))
         for step in later
     )

@@ -68,7 +68,7 @@ class Runner:
     def _pages(self) -> int:
         plan = self._run.plan
         # A held request cannot be traced to one page of several, so a run that holds writes has one page.
-        if plan.dry_run or plan.author == "model":
+        if plan.dry_run or plan.author == "model" or (self._run.assistant and self._run.assistant.drives):
             return 1
         if plan.parallel > 1 and any(step.action.driver == "desktop" for step in self._flow.all_steps()):
             self._run.notify("A desktop has one keyboard, so the rows go one at a time.")

@@ -35,6 +35,12 @@ class SharedSignIn:
     number: int = 0
     # What `setup` has set and saved.
     names: dict[str, Any] = field(default_factory=dict)
+    # The pages that `setup` has passed through.
+    places: set[str] = field(default_factory=set)
+
+
+def _page_of(place: str) -> str:
+    return place.partition("?")[0].rstrip("/")
 
 
 class Station:
@@ -89,8 +95,14 @@ class Station:
         if other is None or other is self or self._shared.number == self._sign_in:
             return False
         self._sign_in = self._shared.number
-        for name, theirs in list(other.hand.surfaces.open.items()):
-            await (await self.hand.surfaces.named(name)).take_over(theirs)
+        try:
+            for name, theirs in list(other.hand.surfaces.open.items()):
+                await (await self.hand.surfaces.named(name)).take_over(theirs)
+        except Failure as failure:
+            if failure.code is not Code.CRASHED:
+                raise
+            # The page that held the sign-in is gone.
+            return False
         self.hand.surfaces.last = other.hand.surfaces.last
         return not await self.signed_out(ledger)
 
@@ -117,12 +129,14 @@ class Station:
     async def _after(self, task: Task, outcome: Outcome) -> None:
         """Stops at a sign-in page at once, before a row's values can go into its fields."""
         screen = self.hand.surfaces.screen
+        if screen and not self._ready:
+            self._shared.places.add(_page_of(screen.place))
         if not (self._ready and screen and outcome.ok and task.action.effect is Effect.OPEN):
             return
-        # Without `signed_in:`, a form with a password may be the very page that the step asked for.
-        wanted = {reach.name.rstrip("/") for reach in task.action.reaches() if reach.kind == "url"}
-        diverted = self._flow.setup and wanted and screen.place.rstrip("/") not in wanted
-        watched = diverted or self._flow.signed_in is not None
+        # Without `signed_in:`, a form with a password may be one that the steps mean to fill.
+        wanted = {_page_of(reach.name) for reach in task.action.reaches() if reach.kind == "url"}
+        sent_back = wanted and _page_of(screen.place) in self._shared.places - wanted
+        watched = sent_back or self._flow.signed_in is not None
         if watched and await screen.asks_for_sign_in() and await self.signed_out(task.ledger):
             raise Failure(Code.SIGNED_OUT, "The sign-in has expired.")
 
@@ -132,8 +146,10 @@ class Station:
         if not crashed:
             return self._run.notify("The sign-in has expired; signing in again.")
         self._run.notify("The application crashed or stopped responding; starting it again.")
-        if self._shared.number == self._sign_in:
+        if self._shared.made_by is self:
             self._shared.made_by = None
+        # If only this page is gone, another's sign-in still does.
+        self._sign_in = 0
         await self.hand.surfaces.close()
         self.hand = Hand(self._run)
         return None

@@ -8,6 +8,7 @@ from typing import Any
 
 from surehand.core.actions import Effect, Params
 from surehand.core.actions.control import Flow, ForEach, Human, If, Set, SkipRow, Wait
+from surehand.core.actions.model import Agent, Ask
 from surehand.core.actions.screen import Expect
 from surehand.core.condition import Condition
 from surehand.core.deadline import Deadline
@@ -126,8 +127,12 @@ class Walk:
                 return self.ledger.passed_over.append(str(replace(failed.outcome, picture="", fix="")))
             elif not unsafe and not partly_sent and "on_error" in step.blocks:
                 return await self.steps(step.blocks["on_error"])
-            else:
+            elif unsafe or partly_sent or not await self._recovered(step, failed):
                 raise failed
+
+    async def _recovered(self, step: Step, failed: StepFailed) -> bool:
+        assistant = self.run.assistant
+        return bool(assistant and failed.step is step and await assistant.recover(self, step, failed.outcome))
 
     async def _applies(self, step: Step) -> bool:
         if "if" not in step.options or (self.replay and self.replay.leads_through(self._position(step))):
@@ -147,6 +152,8 @@ class Walk:
             return self._check(step, params["condition"])
         action = validated(step.action, params)
         action.in_folder(step.folder)
+        if self.run.assistant and await self.run.assistant.takes(self, step, action):
+            return None
         if action.effect is Effect.CONTROL:
             if options.hitl:
                 await self._human(step, Question("step", 'the step says "hitl: true"', "", action.verb))
@@ -211,6 +218,10 @@ class Walk:
                 raise RowSkipped(action.reason)
             case Wait():
                 await self._pause(action.ms / 1000)
+            case Ask() | Agent():
+                if self.run.assistant is None:
+                    raise Failure(Code.BAD_VALUE, f'"{action.verb}" cannot be used here.')
+                await self.run.assistant.perform(self, step, action)
             case Human():
                 place = self.hand.surfaces.screen.place if self.hand.surfaces.screen else ""
                 text = await self._human(

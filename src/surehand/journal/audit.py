@@ -41,9 +41,10 @@ class AuditLog:
                 log.warning("The audit file in %s cannot be written: %s.", self._folder, error.strerror)
             self._warned = True
 
-    def read(self, run_id: str | None) -> Iterator[Event]:
+    def read(self, run_id: str | None, kind: str | None = None) -> Iterator[Event]:
         query = select(t.events).order_by(t.events.c.id).limit(2_000)
         query = query.where(t.events.c.run_id == run_id) if run_id else query
+        query = query.where(t.events.c.kind == kind) if kind else query
         after = 0
         while True:
             with self._database.reading() as db:

@@ -184,8 +184,8 @@ class Journal:
             found = db.execute(query).first()
         return (found.run_id, found.line) if found else None
 
-    def events(self, run_id: str | None = None) -> Iterator[Event]:
-        return self._audit.read(run_id)
+    def events(self, run_id: str | None = None, kind: str | None = None) -> Iterator[Event]:
+        return self._audit.read(run_id, kind)
 
 
 def _queue(db: Connection, run_id: str, batch: list[tuple[int, str | None, str, dict[str, Any]]]) -> None:

@@ -39,6 +39,22 @@ class Progress:
 
 
 @dataclass(frozen=True)
+class ModelUsage:
+    """What a run has asked of models."""
+
+    calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    # US dollars; None where a model's price is not known.
+    cost: float | None = 0
+
+    def __str__(self) -> str:
+        cost = "price not known" if self.cost is None else f"${self.cost:.4f}"
+        calls = f"{self.calls} call{'s' * (self.calls != 1)}"
+        return f"{calls}, {self.input_tokens:,} tokens in, {self.output_tokens:,} out, {cost}"
+
+
+@dataclass(frozen=True)
 class RunResult:
     run_id: str
     flow: str
@@ -58,6 +74,7 @@ class RunResult:
     dry_run: bool = False
     started: str = ""
     updated: str = ""
+    model: ModelUsage = field(default_factory=ModelUsage)
 
     @property
     def exit_code(self) -> int:
@@ -79,7 +96,7 @@ class RunResult:
 def _plain(value: object) -> Any:
     if isinstance(value, BadCell):
         return shown_in(value)
-    if isinstance(value, Note | Question):
+    if isinstance(value, Note | Question | ModelUsage):
         return vars(value)
     return dict(value) if hasattr(value, "keys") else as_text(value)  # type: ignore[call-overload]
 
@@ -107,4 +124,11 @@ def summarise(journal: Journal, run: RunRecord) -> RunResult:
         dry_run=run.plan.dry_run,
         started=run.created,
         updated=run.updated,
+        model=_usage([event.data for event in journal.events(run.id, "model")]),
     )
+
+
+def _usage(calls: list[dict[str, Any]]) -> ModelUsage:
+    read, written = (sum(call.get(key, 0) for call in calls) for key in ("input_tokens", "output_tokens"))
+    priced = all("cost" in call for call in calls)
+    return ModelUsage(len(calls), read, written, float(sum(c["cost"] for c in calls)) if priced else None)
