@@ -34,3 +34,13 @@ def serve(site: Site, *, save_seconds: float = 0) -> str:
     """Serves the form and gives its address. `site.saved` has what was entered."""
     site.route("/save", Reply("<title>Saved</title><p>Saved</p>", delay=save_seconds))
     return site.page(PAGE)
+
+
+def table(rows: int) -> str:
+    """A page with a long table of records."""
+    lines = "".join(
+        f"<tr><td>C{n:05}<td><a href=/{n}>Customer {n}</a><td>Oslo<td>{n}.50"
+        f"<td><button onclick=post([{n}])>Delete</button>"
+        for n in range(1, rows + 1)
+    )
+    return f"<title>Customers</title><table><tr><th>Code<th>Name<th>City<th>Owed<th>{lines}</table>"

@@ -165,6 +165,8 @@ async def type_text(surface: BrowserSurface, action: Type) -> Aim:
         raise NotYet(Code.NOT_ACTIONABLE, f"The focus is on {found.element.label()}, which takes no text.")
     secret = isinstance(action.text, Secret)
     text = action.text.reveal() if secret else as_text(action.text)
+    if re.search("[\r\n]", text) and not found.facts["lines"]:
+        raise Failure(Code.BAD_VALUE, "A line end would submit this field.", fix='Use "press: Enter" for that.')
 
     async def perform(deadline: Deadline) -> Done:
         surface.fills.drop(found)

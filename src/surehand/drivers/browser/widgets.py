@@ -22,7 +22,7 @@ _MOST_SLIDER_STEPS = 1000
 
 async def _text(entry: Entry) -> Any:
     field, found = entry.field, entry.found
-    text = as_text(entry.value).replace("\r\n", "\n")
+    text = as_text(entry.value).replace("\r\n", "\n").replace("\r", "\n")
     if field["type"] == "number" and (number := as_number(text)) is not None:
         text = as_text(number)
     if "\n" in text.strip() and field["type"] not in ("", "textarea"):

@@ -59,7 +59,7 @@ const alertsNow = perLook((withWritten) => {
       continue;
     }
     if (el.textContent.length > 3000 || el.matches("body,html,label,option") || !shown(el) || !textOf(el)) continue;
-    if (closest(el, DECLARED) || fieldsIn(el).length || el.querySelector("table")) continue;
+    if (closest(el, DECLARED) || fieldsIn(el).length || el.matches("table,tbody,tr,:has(table)")) continue;
     // A message that fades in is there already; one that has faded out is not.
     if (faded(el) && !closest(el, (up) => up.getAnimations().length > 0, 4) && !closest(el, (up) => written.has(up), 4)) continue;
     const text = linesOf(el, isAction).join(" ").replace(/\s*[×✕]\s*/g, " ").trim();

@@ -42,7 +42,7 @@ const CALLS = {
     if (!el || el.matches("iframe,frame")) return { held: audit(fills) };
     const implicit = enter && el.localName === "input" && !isButton(el) && el.form;
     const button = implicit ? [...el.form.elements].find(submitsForm) : null;
-    const facts = { ...describe({ el: button ?? el }, "click"), node: idOf(el), identity: identityOf(el), credential: credentialOf(el), blocker: "" };
+    const facts = { ...describe({ el: button ?? el }, "click"), node: idOf(el), identity: identityOf(el), credential: credentialOf(el), lines: el.localName !== "input", blocker: "" };
     if (implicit) facts.form = { ...formFacts(el, true), submits: methodOf(el.form, button) };
     return { found: facts, held: audit(fills), active: document.hasFocus() && !!focused(), content: isField(el) ? contentOf(el) : null };
   },

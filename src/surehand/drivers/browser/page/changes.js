@@ -124,6 +124,9 @@ function aboutToLeave() {
   return recent(action.leaveAt) || recent(action.openAt) || goes(action.submit, action.submitAt) || goes(action.link, action.linkAt);
 }
 
+/** A message that zooms in has no size at first. */
+const stillArriving = () => Date.now() - action.number < 3000 && [...action.written].slice(0, 30).some((el) => el.isConnected && isMoving(el));
+
 function changeSeen() {
   if (action.href === undefined) return "";
   if (location.href !== action.href) return "the address changed";
@@ -166,7 +169,7 @@ async function effects(number, fills) {
     changed: changeSeen(),
     caused: [...requests.caused],
     flying: inFlight().map((flight) => flight.key),
-    scheduled: scheduled(10_000),
+    scheduled: scheduled(10_000) || +stillArriving(),
     leaving: aboutToLeave(),
     submitted: !!action.submit,
     dialog: !!dialog,

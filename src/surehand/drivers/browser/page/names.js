@@ -67,7 +67,8 @@ const namesOf = perLook((el) => {
   const labelled = distinct([...labels.map(labelText), stated[0], content]);
   const host = el.getRootNode().host;
   const shell = shellOf(el);
-  const beside = labelled.length ? [] : [check && (textAfter(shell) || (shell !== el && textOf(shell))), columnOf(el), textBefore(shell), host?.getAttribute("label")];
+  const after = check && !labelled.length && (textAfter(shell) || (shell !== el && textOf(shell)));
+  const beside = labelled.length ? [] : [after, columnOf(el), !after && textBefore(shell), host?.getAttribute("label")];
   const hints = [el.getAttribute("placeholder"), el.getAttribute("data-placeholder"), title, el.type === "file" && shell !== el && textOf(shell)];
   // "Email (optional)" answers to "Email".
   const bare = [...labelled, ...beside].map((name) => name && name.replace(/\s*[(（][^()（）]*[)）]$/, ""));

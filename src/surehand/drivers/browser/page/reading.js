@@ -20,7 +20,7 @@ const soften = (text) => tidy(text.normalize("NFKC").toLowerCase()).replace(/(?<
 function hasPart(text, part) {
   const [whole, wanted] = [soften(text), soften(part)];
   for (let at = whole.indexOf(wanted); at >= 0; at = whole.indexOf(wanted, at + 1))
-    if (!/^[a-z]{2}/.test((whole[at - 1] ?? "") + wanted)) return true;
+    if (!/^[a-z]{2}/.test((whole[at - 1] ?? " ") + wanted)) return true;
   return false;
 }
 function sightText(text) {
