@@ -176,6 +176,10 @@ class Surface:
         """A PNG with secrets masked, where there is something to see."""
         return None
 
+    async def boxes(self, refs: Sequence[str]) -> dict[str, tuple[float, float, float, float]] | None:
+        """Left, top, right and bottom of these controls in `picture`. None leaves `describe:` to it."""
+        return None
+
     async def answered(self) -> bool:
         """Whether what is shown truly answers the last action: nothing is loading, and nothing failed."""
         return (await self.sight("idle", True)).holds and not (await self.effects()).errors

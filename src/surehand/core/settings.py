@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from platformdirs import user_data_path
-from pydantic import AliasChoices, BeforeValidator, Field, ValidationError, field_validator
+from pydantic import AliasChoices, BeforeValidator, Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from surehand.core.errors import UsageError, did_you_mean
@@ -64,6 +64,42 @@ class Settings(BaseSettings):
     """Addresses whose POST requests only read, such as `/api/*/list`; `*` stands for anything."""
     open_fields: Names = []
     """Labels of password, card or identity-number fields that may take row data. It is masked in views."""
+    model: str = ""
+    """A model as `provider:name`, such as `anthropic:claude-sonnet-4-5`; with a base URL, a bare name."""
+    model_base_url: str = ""
+    """The model's address, where it is not the provider's own."""
+    model_api_key: SecretStr | None = None
+    """The model's key. By default the provider's usual variable, such as `ANTHROPIC_API_KEY`."""
+    fallback_model: str = ""
+    """A model to use when the first one fails."""
+    fallback_model_base_url: str = ""
+    """As `model_base_url`, for the fallback."""
+    fallback_model_api_key: SecretStr | None = None
+    """As `model_api_key`, for the fallback."""
+    model_timeout: float = Field(120, gt=0)
+    """Seconds that one answer of a model may take."""
+    model_pictures: bool = True
+    """Whether a model may be sent pictures of the screen."""
+    model_max_calls: int = Field(200, gt=0)
+    """A run pauses after this many calls to a model."""
+    model_max_tokens: int = Field(1_000_000, gt=0)
+    """A run pauses after this many tokens, in and out."""
+    model_max_cost: float = Field(5, gt=0)
+    """A run pauses after this many US dollars, where the model's price is known."""
+    agent_max_steps: int = Field(40, gt=0)
+    """The most steps and turns of one `agent` step or `do`."""
+    agent_max_seconds: float = Field(600, gt=0)
+    """The most time for one `agent` step or `do`, not counting the time that a person takes."""
+    recover: Literal["model", "rules", "off"] = "model"
+    """What is tried when a step fails: rules and then the model, if one is set; rules alone; or nothing."""
+    pictures: Literal["needed", "steps"] = "needed"
+    """`needed` takes a picture at each failure and question; `steps` also after every step."""
+    console_token: str = Field("", repr=False)
+    """The token of `surehand serve`: 16 characters or more. By default, one kept in the home folder."""
+    webhook_url: str = Field("", repr=False)
+    """An address that is told when a run needs a person, and when it ends."""
+    webhook_body: str = ""
+    """The webhook's JSON body, whose texts are templates. By default, all the facts."""
 
     @field_validator("home")
     @classmethod

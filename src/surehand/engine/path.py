@@ -59,6 +59,10 @@ class Hand:
             task.ledger.resolve(ruling.fate, task.position)
             if not outcome.ok and outcome.code is not Code.CRASHED:
                 outcome = replace(outcome, picture=await self.picture(task, "failure"))
+            elif outcome.ok and self._run.settings.pictures == "steps":
+                outcome = replace(outcome, picture=await self.picture(task, "step"))
+            if self._run.onlooker:
+                await self._run.onlooker(task, outcome, self.surfaces.screen)
             return outcome
         finally:
             task.ledger.event(

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from playwright.async_api import CDPSession, Error, Request
 
+from surehand.core.driven import mark_for_page
 from surehand.core.driver import Held
 from surehand.drivers.browser.requests import Kind, kind_of
 
@@ -57,7 +58,10 @@ class Guard:
             allowed = await self._permits(event)
         finally:
             # An aborted navigation leaves the page where it was, with no error page in its place.
-            reason = {} if allowed else {"errorReason": "Aborted"}
+            reason: dict[str, Any] = {} if allowed else {"errorReason": "Aborted"}
+            request, document = event["request"], event["resourceType"] == "Document"
+            if allowed and document and (headers := mark_for_page(request["url"], request["headers"])):
+                reason = {"headers": headers}
             with suppress(Error):
                 answer = "Fetch.continueRequest" if allowed else "Fetch.failRequest"
                 await self.session.send(answer, {"requestId": event["requestId"], **reason})

@@ -2,6 +2,7 @@
 
 import io
 from contextlib import suppress
+from typing import Any
 
 from surehand.core.secret import Redactor
 from surehand.drivers.browser.tab import Tab, Unsteady
@@ -14,12 +15,22 @@ async def picture(tab: Tab, redactor: Redactor, *, whole: bool) -> bytes | None:
     """None while the page is being replaced."""
     with suppress(Unsteady):
         # Text can move or appear while the picture is taken, so it is looked for before and after.
-        boxes = await _secret_boxes(tab, redactor, whole)
+        hidden = await _secret_boxes(tab, redactor, whole)
         taking = tab.page.screenshot(full_page=whole, scale="css", caret="initial")
         png = await tab.unless_leaving(tab.page.main_frame, taking)
-        boxes += await _secret_boxes(tab, redactor, whole)
-        return _painted(png, boxes) if boxes else png
+        hidden += await _secret_boxes(tab, redactor, whole)
+        return _painted(png, hidden) if hidden else png
     return None
+
+
+async def boxes(tab: Tab, seen: dict[str, dict[str, Any]]) -> dict[str, Box]:
+    """Where the controls that are in view and uncovered lie in the window, by ref."""
+    found = {}
+    for reply in await tab.ask_all("boxes", lambda _: [seen]):
+        for ref, *edges in reply.value:
+            start, end = [await tab.in_window(reply.frame, *corner) for corner in (edges[:2], edges[2:])]
+            found[ref] = (start["x"], start["y"], end["x"], end["y"])
+    return found
 
 
 async def _secret_boxes(tab: Tab, redactor: Redactor, whole: bool) -> list[Box]:

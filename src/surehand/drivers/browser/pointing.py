@@ -166,7 +166,9 @@ async def type_text(surface: BrowserSurface, action: Type) -> Aim:
     secret = isinstance(action.text, Secret)
     text = action.text.reveal() if secret else as_text(action.text)
     if re.search("[\r\n]", text) and not found.facts["lines"]:
-        raise Failure(Code.BAD_VALUE, "A line end would submit this field.", fix='Use "press: Enter" for that.')
+        raise Failure(
+            Code.BAD_VALUE, "A line end would submit this field.", fix='Use "press: Enter" for that.'
+        )
 
     async def perform(deadline: Deadline) -> Done:
         surface.fills.drop(found)

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -11,7 +12,7 @@ from surehand.core.snapshot import Snapshot
 from surehand.drivers.browser.aftermath import Aftermath
 from surehand.drivers.browser.fills import Fills
 from surehand.drivers.browser.observing import observe
-from surehand.drivers.browser.pictures import picture
+from surehand.drivers.browser.pictures import Box, boxes, picture
 from surehand.drivers.browser.refs import Refs
 from surehand.drivers.browser.requests import is_long_poll, is_noise
 from surehand.drivers.browser.sighting import sight
@@ -104,6 +105,9 @@ class BrowserSurface(Surface):
 
     async def picture(self, *, whole: bool = False) -> bytes | None:
         return await picture(self.tab, self.workplace.redactor, whole=whole)
+
+    async def boxes(self, refs: Sequence[str]) -> dict[str, Box]:
+        return await boxes(self.tab, {ref: self.refs.recall(ref, self.place) for ref in refs})
 
     async def pierce(self) -> bool:
         """Opens the closed shadow roots of the document, once. Says whether there were any."""

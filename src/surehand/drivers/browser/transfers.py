@@ -16,6 +16,7 @@ from playwright.async_api import APIResponse, Error
 from surehand.core.actions import Reach
 from surehand.core.actions.browser import Download, Request
 from surehand.core.deadline import Deadline
+from surehand.core.driven import DRIVEN_HEADER
 from surehand.core.driver import Aim, Done, Held
 from surehand.core.errors import Code, Doubt, Failure
 from surehand.core.files import replacing
@@ -153,6 +154,8 @@ async def _fetch(
     what, wrote = f"{method} {url}", False
     for _ in range(_MOST_REDIRECTS):
         typed = {"content-type": "application/json"} if body is not None else {}
+        # To every host: a flow can spell loopback in many ways, and name any Host.
+        typed[DRIVEN_HEADER] = "1"
         try:
             response = await surface.tabs.context.request.fetch(
                 url, method=method, headers=typed | {name.lower(): value for name, value in headers.items()},

@@ -125,6 +125,11 @@ const CALLS = {
   extract,
   summary: () => (frameIsShown() ? summary() : null),
   observe: () => (frameIsShown() && document.documentElement ? observe() : null),
+  boxes: (seen) => Object.entries(seen).flatMap(([ref, { doc, node }]) => {
+    const el = doc === DOC && nodeOf(node);
+    const box = el && pointOn(el).x !== undefined && boxOf(faceOf(el) ?? el);
+    return box ? [[ref, box.left, box.top, box.right, box.bottom]] : [];
+  }),
   textBoxes: (whole) => ({ boxes: frameIsShown() ? textBoxes(whole) : [], scroll: [scrollX, scrollY] }),
   text: (text) => (frameIsShown() ? sightText(text) : { marks: [], seen: "" }),
   visible(target) {

@@ -112,7 +112,7 @@ wrap(MessagePort.prototype, "postMessage", (call, port, args) => (carried.set(po
 // What each element listens for: a `div` with a click handler is a control, and a mask needs real keys.
 const listeners = new WeakMap();
 wrap(EventTarget.prototype, "addEventListener", (call, target, args) => {
-  if (target instanceof Node) listeners.set(target, (listeners.get(target) ?? new Set()).add(args[0]));
+  if (target instanceof Node) listeners.set(target, (listeners.get(target) ?? new Map()).set(args[0], args[1]));
   return call(...args);
 });
 const listensFor = (el, ...types) => types.some((type) => listeners.get(el)?.has(type) || el[`on${type}`]);
