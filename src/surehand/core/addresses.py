@@ -59,6 +59,8 @@ def position_of(text: str) -> Position:
 def area_of(text: str) -> Area:
     """`B2`, `B2:D9`, `B2:D`, `B:D` or `2:9`."""
     first, _, last = text.replace("：", ":").partition(":")
+    if not last:
+        position_of(first)
     (top, left), (bottom, right) = _corner(first), _corner(last or first)
     rows = sorted((top or 0, LAST_ROW if bottom is None else bottom))
     columns = sorted((left or 0, LAST_COLUMN if right is None else right))

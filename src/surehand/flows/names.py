@@ -118,10 +118,11 @@ class _Reader:
     def _template(self, text: str, known: set[str], where: Where) -> None:
         try:
             tree = ENVIRONMENT.parse(text)
-            for used in tree.find_all(nodes.Filter):
-                if used.name not in ENVIRONMENT.filters:
-                    fix = did_you_mean(used.name, ENVIRONMENT.filters)
-                    return self._report(f'There is no filter "{used.name}".', fix, where)
+            for kind, present in ((nodes.Filter, ENVIRONMENT.filters), (nodes.Test, ENVIRONMENT.tests)):
+                for used in tree.find_all(kind):
+                    if used.name not in present:
+                        message = f'There is no {kind.__name__.lower()} "{used.name}".'
+                        return self._report(message, did_you_mean(used.name, present), where)
             names = meta.find_undeclared_variables(tree)
             ENVIRONMENT.compile(text, raw=True)
         except (TemplateSyntaxError, RecursionError) as error:

@@ -40,8 +40,8 @@ class StepReader:
             )
             return []
         steps: list[Step] = []
-        for item in given:
-            here = line_of(item, default=line)
+        for index, item in enumerate(given):
+            here = line_of(given, index, default=line)
             try:
                 for short in long_form.translate(item) if _is_long(item) else [item]:
                     steps.append(self._step(short, f"{path}/{len(steps) + 1}", here))

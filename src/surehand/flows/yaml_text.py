@@ -31,6 +31,14 @@ class Map(dict[str, Any]):
         self.lines: dict[str, int] = {}
 
 
+class Items(list[Any]):
+    """A list that knows the line of each item."""
+
+    def __init__(self, items: list[Any], lines: list[int]) -> None:
+        super().__init__(items)
+        self.lines = lines
+
+
 def line_of(data: Any, *keys: object, default: int = 0) -> int:
     """The line of the deepest of `keys` that `data` has."""
     line = getattr(data, "line", default)
@@ -38,8 +46,7 @@ def line_of(data: Any, *keys: object, default: int = 0) -> int:
         if isinstance(data, Map) and key in data:
             line, data = data.lines.get(str(key), line), data[str(key)]
         elif isinstance(data, list) and isinstance(key, int) and key < len(data):
-            data = data[key]
-            line = getattr(data, "line", line)
+            line, data = data.lines[key] if isinstance(data, Items) else line, data[key]
     return line
 
 
@@ -49,6 +56,8 @@ def parse_yaml(text: str, file: str) -> Any:
     if re.search(rf"(?:[\[{{]\s*){{{DEEPEST}}}", text):
         # The parser needs minutes to get to the bottom of these.
         raise UsageError(f"A flow may nest at most {DEEPEST} levels.", where=Where(file))
+    # Text that was copied from a web page or a chat is indented with non-breaking spaces.
+    text = re.sub(r"(?m)^[ \xa0]+(?:-[ \xa0]+)?", lambda indent: indent[0].replace("\xa0", " "), text)
     try:
         root = YAML(typ="base", pure=True).compose(text)
     except MarkedYAMLError as error:
@@ -88,7 +97,8 @@ class _Builder:
                 node, f"A flow may nest {DEEPEST} levels and hold {MOST_VALUES:,} values at most."
             )
         if isinstance(node, SequenceNode):
-            return [self.build(item, depth + 1) for item in node.value]
+            items = [self.build(item, depth + 1) for item in node.value]
+            return Items(items, [item.start_mark.line + 1 for item in node.value])
         if isinstance(node, MappingNode):
             return self._map(node, depth)
         if isinstance(node, ScalarNode) and node.style:
@@ -104,6 +114,8 @@ class _Builder:
         for key, value in node.value:
             if not isinstance(key, ScalarNode):
                 raise self._error(key, "YAML reads an unquoted {{ ... }} as a map.", _QUOTE_IT)
+            if key.value.startswith("\u3000"):
+                raise self._error(key, "This line is indented with full-width spaces.", "Use plain ones.")
             if key.value in built:
                 raise self._error(
                     key, f'"{key.value}" is given twice.', 'Each step starts with its own "- ".'

@@ -25,7 +25,8 @@ ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
     "**": operator.pow,
 }
 _ORDER = {"gt": operator.gt, "gteq": operator.ge, "lt": operator.lt, "lteq": operator.le}
-_MOST_DIGITS = 100
+# Decimal arithmetic is exact to this many.
+_MOST_DIGITS = 28
 
 
 def usable(value: Any) -> Any:
@@ -55,7 +56,7 @@ def calculate(sign: str, left: Any, right: Any) -> Any:
     if sign in ("/", "//", "%") and not decimal(right):
         raise Failure(Code.BAD_VALUE, f"{as_text(left)} cannot be divided by zero.")
     result = ARITHMETIC[sign](decimal(left), decimal(right))
-    if abs(result.adjusted()) > _MOST_DIGITS:
+    if result and abs(result.adjusted()) >= _MOST_DIGITS:
         raise Failure(Code.BAD_VALUE, f"The number has more than {_MOST_DIGITS} digits.")
     whole = sign != "/" and type(left) is type(right) is int and result == int(result)
     return int(result) if whole else result

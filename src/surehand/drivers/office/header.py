@@ -21,7 +21,7 @@ def _filled(line: Sequence[Any]) -> list[Any]:
 
 
 def is_label(cell: Any) -> bool:
-    return isinstance(cell, str) and not _A_FIGURE.fullmatch(cell) and not readings(cell[:50])
+    return isinstance(cell, str) and cell != "" and not _A_FIGURE.fullmatch(cell) and not readings(cell[:50])
 
 
 def find_header(lines: Lines, wanted: Collection[str] = ()) -> int | None:

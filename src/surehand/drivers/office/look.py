@@ -32,8 +32,12 @@ def places_of(number: Decimal) -> int:
     return max(0, -int(number.as_tuple().exponent))
 
 
+def length_of(value: object) -> int:
+    """How many letters wide the value is shown."""
+    text = f"{value:,.2f}" if isinstance(value, Decimal) else as_text(value)[:200]
+    return max(sum(2 if east_asian_width(one) in "WF" else 1 for one in line) for line in text.split("\n"))
+
+
 def width_for(value: object) -> int:
     """The width of a column that shows the value, with room for a filter's button."""
-    text = f"{value:,.2f}" if isinstance(value, Decimal) else as_text(value)[:200]
-    letters = max(sum(2 if east_asian_width(one) in "WF" else 1 for one in line) for line in text.split("\n"))
-    return min(_WIDEST, max(_NARROWEST, letters + 4))
+    return min(_WIDEST, max(_NARROWEST, length_of(value) + 4))

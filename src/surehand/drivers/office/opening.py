@@ -22,6 +22,7 @@ _TELLING_PARTS: dict[str, Kind] = {
     "word/_rels": "docx",
     "word/document": "docx",
 }
+_ODF_MANIFEST = "META-INF/manifest.xml"
 _SPLIT_IT = "Split it into smaller files."
 
 
@@ -48,6 +49,10 @@ def kind_of(path: Path) -> Kind:
 def _kind_of_archive(path: Path) -> Kind:
     with ZipFile(path) as archive:
         parts = archive.infolist()
+        if _ODF_MANIFEST in archive.namelist():
+            with archive.open(_ODF_MANIFEST) as manifest:
+                if b"encryption-data" in manifest.read(1_000_000):
+                    raise protected(path)
     if sum(part.file_size for part in parts) > MOST_UNPACKED:
         message = f"{path.name} unpacks to more than {MOST_UNPACKED // 10**6:,} MB."
         raise Failure(Code.FILE, message, fix=_SPLIT_IT)

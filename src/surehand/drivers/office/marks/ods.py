@@ -17,6 +17,7 @@ from surehand.drivers.office.opening import check_extent
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
 _CALC = "{urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0}"
+_DAY_OR_LONGER = re.compile(r"(-?)PT0*(\d{3,}|[3-9]\d|2[4-9])H(\d+)M(\d+)[\d.]*S")
 _PARAGRAPH = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}p"
 
 
@@ -50,6 +51,8 @@ def _mark(cell: Any, rows: range, columns: range, marks: Marks) -> None:
     if cell.get(f"{_CALC}value-type") == "error":
         error = shown if shown in ERRORS else "#VALUE!"
         marks.values += [(*at, error_cell(name_of(*at), error)) for at in product(rows, columns)]
+    elif long := _DAY_OR_LONGER.fullmatch(cell.get(f"{_OFFICE}time-value", "")):
+        marks.values += [(*at, "{}{}:{}:{}".format(*long.groups())) for at in product(rows, columns)]
     elif (value := cell.get(f"{_OFFICE}value")) and (shape := shape_of(_format_behind(shown, float(value)))):
         marks.shapes += [(*at, shape) for at in product(rows, columns)]
 

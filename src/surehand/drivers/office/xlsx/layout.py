@@ -6,7 +6,7 @@ from copy import deepcopy
 from surehand.core.addresses import Area, Position, area_of, name_of
 from surehand.core.errors import Code, Failure
 from surehand.drivers.office.entries import Entry, formula_entry
-from surehand.drivers.office.look import width_for
+from surehand.drivers.office.look import length_of, width_for
 from surehand.drivers.office.xlsx.package import Element, Package, add, found_or_added
 
 Changes = Mapping[Position, Entry]
@@ -99,8 +99,8 @@ def follow_changes(root: Element, changes: Changes, *, fresh: bool) -> None:
             and entry.value is not None
             and (fresh or entry.header or not isinstance(entry.value, str))
         ):
-            slack = 0 if fresh or entry.header else 3
-            widths[column] = max(widths.get(column, 0), width_for(entry.value) - slack)
+            width = width_for(entry.value) if fresh or entry.header else length_of(entry.value) + 1
+            widths[column] = max(widths.get(column, 0), width)
     for column, width in sorted(widths.items()):
         _widen(root, column + 1, width)
     if fresh and any(entry.header for entry in changes.values()):
