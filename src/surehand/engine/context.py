@@ -13,6 +13,7 @@ from surehand.core.question import Approver, Question
 from surehand.core.secret import Redactor, Secret
 from surehand.core.settings import Settings
 from surehand.engine.assistant import Assistant
+from surehand.engine.repairs import Repairs
 from surehand.journal.records import Plan, Problem
 from surehand.journal.store import Journal
 from surehand.journal.writer import RunWriter
@@ -52,6 +53,7 @@ class RunContext:
     # Told of each question as it is put, and of each `Task` with its outcome and the screen after it.
     on_question: Callable[[Question], None] = lambda question: None
     onlooker: Callable[[Any, Outcome, Surface | None], Awaitable[None]] | None = None
+    repairs: Repairs | None = None
     habits: Habits = field(default_factory=Habits)
     # One question is put at a time, so that "yes to all" spares the rows that wait behind it.
     asking: asyncio.Lock = field(default_factory=asyncio.Lock)

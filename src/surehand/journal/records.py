@@ -33,6 +33,8 @@ class Plan:
     columns: list[str] | None = None
     results: str = ""
     author: Literal["person", "model"] = "person"
+    # Who chose its variables and rows.
+    started_by: Literal["person", "model"] = "person"
     yes: bool = False
     dry_run: bool = False
     again: bool = False
