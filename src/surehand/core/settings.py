@@ -56,6 +56,8 @@ class Settings(BaseSettings):
     """The only programs that may be launched or operated. Also `ALLOWED_APPS`."""
     allowed_folders: Names = []
     """The only folders whose files a model may read, write or upload."""
+    hosts_of_secrets: Names = []
+    """Where a model may use each secret, as `CRM=crm.example.com`."""
     allow_state_changing_actions: bool = Field(False, validation_alias=_also("ALLOW_STATE_CHANGING_ACTIONS"))
     """A standing `--yes` for a person's flows. Also `ALLOW_STATE_CHANGING_ACTIONS`."""
     ask: Literal["commits", "always", "advise"] = "commits"

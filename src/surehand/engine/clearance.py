@@ -15,7 +15,7 @@ from surehand.engine.signals import DryRunEnd, Halt
 from surehand.engine.task import Task, without_iterations
 from surehand.journal.writer import AlreadyClaimed
 from surehand.policy.commits import backs_out, commit_reason, signs_in
-from surehand.policy.hosts import origin_of
+from surehand.policy.hosts import host_of, origin_of
 from surehand.policy.rules import Allow, Ask, Deny, Intent, decide
 
 
@@ -57,6 +57,10 @@ class Clearance:
             field=aim.element.name if aim.element else "",
             credential="" if is_blank(task.typed) else aim.credential,
             source=task.source,
+            secrets=list(filter(None, task.secrets)),
+            host=host_of(next((one.name for one in aim.reaches if one.kind == "url"), aim.place))
+            or aim.place,
+            repaired=task.repaired,
         )
         typed = {} if task.typed is None else {intent.field or "text": as_text(task.typed)}
         return await self._apply(task, intent, aim.place, task.label, aim.values | typed)
@@ -97,7 +101,11 @@ class Clearance:
                     rules = self._run.rules
                     hosts, apps = rules.named_hosts | {subject}, rules.named_apps | {subject}
                     self._run.rules = replace(rules, named_hosts=hosts, named_apps=apps)
-                case Ask(kind, reason):
+                case Ask("secret", reason, subject):
+                    waited |= await self._ask(task, Question("step", reason, place, control), subject)
+                    lent = self._run.rules.lent_secrets | {subject}
+                    self._run.rules = replace(self._run.rules, lent_secrets=lent)
+                case Ask("commit" | "step" as kind, reason):
                     breadth = f"{without_iterations(task.position)} {origin_of(place)}"
                     return (
                         await self._ask(task, Question(kind, reason, place, control, values), breadth)

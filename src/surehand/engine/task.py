@@ -39,6 +39,8 @@ class Task:
     commit: bool = False
     decision: str = "allow"
     approver: str = ""
+    # Why a person must see its new target, after a repair.
+    repaired: str = ""
     waits: list[str] = field(default_factory=list)
 
     @property
@@ -63,8 +65,12 @@ class Task:
         return getattr(self.action, "text" if self.action.verb == "type" else "value", None)
 
     @property
+    def secrets(self) -> list[str]:
+        return [value.name for value in _leaves(vars(self.action)) if isinstance(value, Secret)]
+
+    @property
     def source(self) -> Literal["literal", "data", "secret"]:
-        if any(isinstance(value, Secret) for value in _leaves(vars(self.action))):
+        if self.secrets:
             return "secret"
         written = [value for value in _leaves(self.step.params) if not is_template(value)]
         return "literal" if self.typed in written else "data"

@@ -7,7 +7,7 @@ from typing import Literal
 
 from surehand.core.actions import Effect, Reach
 from surehand.core.values import fold
-from surehand.policy.hosts import covers, host_of
+from surehand.policy.hosts import covers, host_of, origin_of
 from surehand.policy.programs import allows_program
 
 
@@ -22,6 +22,12 @@ class Rules:
     # What a person's flow names through literals and variables. It counts where no list is set.
     named_hosts: frozenset[str] = frozenset()
     named_apps: frozenset[str] = frozenset()
+    # A model chose the variables and rows of a person's flow. Only what the flow itself names is trusted.
+    steered: bool = False
+    named_files: frozenset[str] = frozenset()
+    # Each `SECRET=host`: where the owner says that a secret belongs, and where a person has let it go.
+    hosts_of_secrets: Sequence[str] = ()
+    lent_secrets: frozenset[str] = frozenset()
     # Surehand's own home, settings and flow files.
     own: Sequence[Path] = ()
     open_fields: Sequence[str] = ()
@@ -47,6 +53,11 @@ class Intent:
     field: str = ""
     credential: str = ""
     source: Literal["literal", "data", "secret"] = "literal"
+    # The names of the secrets that it uses, and the host that gets them.
+    secrets: Sequence[str] = ()
+    host: str = ""
+    # Why its target is not the one that the flow names, where that needs a person.
+    repaired: str = ""
 
 
 @dataclass(frozen=True)
@@ -57,7 +68,7 @@ class Allow:
 
 @dataclass(frozen=True)
 class Ask:
-    kind: Literal["commit", "step", "host"]
+    kind: Literal["commit", "step", "host", "secret"]
     reason: str
     # For a host or program: its name, which one answer allows for the rest of the run.
     subject: str = ""
@@ -94,6 +105,8 @@ def _acting(intent: Intent, rules: Rules) -> Decision | None:
     if intent.commits and intent.effect is Effect.READ:
         return Deny(f"A step that reads cannot commit, and this one would: {intent.commits}.")
     kind: Literal["commit", "step"] = "commit" if intent.commits else "step"
+    if intent.repaired:
+        return Ask(kind, intent.repaired)
     if intent.hitl:
         return Ask(kind, 'the step says "hitl: true"')
     if acts and rules.ask == "always":
@@ -109,7 +122,7 @@ def _credentials(intent: Intent, rules: Rules) -> Decision | None:
     if intent.source == "secret":
         if rules.author == "model" and not intent.credential:
             return Deny("A model may put a secret only into a password, code, card or identity-number field.")
-        return None
+        return next(filter(None, (_on_its_host(name, intent.host, rules) for name in intent.secrets)), None)
     if not intent.credential:
         return None
     if intent.source == "data" and fold(intent.field) in map(fold, rules.open_fields):
@@ -118,6 +131,19 @@ def _credentials(intent: Intent, rules: Rules) -> Decision | None:
     if intent.source == "data":
         fix = f'To fill it from rows, add "{intent.field}" to the setting "open_fields".'
     return Deny(f'"{intent.field}" is a {intent.credential} field, which takes no plain text.', fix)
+
+
+def _on_its_host(secret: str, host: str, rules: Rules) -> Decision | None:
+    if rules.author == "person" and not (rules.steered and not covers(rules.named_hosts, host)):
+        return None
+    pairs = [entry.partition("=") for entry in rules.hosts_of_secrets]
+    if own := [where for name, _, where in pairs if name.strip().upper() == secret]:
+        fix = 'If it does, the owner adds that to the setting "hosts_of_secrets".'
+        return None if covers(own, host) else Deny(f"The secret {secret} does not belong on {host}.", fix)
+    only_site = len({origin_of(f"http://{one}") for one in rules.domains}) == 1 and "*" not in rules.domains
+    if (only_site and covers(rules.domains, host)) or f"{secret}={host}" in rules.lent_secrets:
+        return None
+    return Ask("secret", f"nothing says that the secret {secret} belongs on {host}", f"{secret}={host}")
 
 
 def _url(reach: Reach, rules: Rules) -> Decision | None:
@@ -168,7 +194,8 @@ def _file(reach: Reach, rules: Rules) -> Decision | None:
     path = Path(reach.name)
     if any(path.is_relative_to(own) for own in rules.own):
         return Deny(f"{path} is one of Surehand's own files.")
-    if rules.author == "model" and not any(path.is_relative_to(folder) for folder in rules.folders):
+    confined = rules.author == "model" or (rules.steered and reach.name not in rules.named_files)
+    if confined and not any(path.is_relative_to(folder) for folder in rules.folders):
         return Deny(
             f"{path} is outside the allowed folders.", "The owner sets them in SUREHAND_ALLOWED_FOLDERS."
         )

@@ -1,9 +1,13 @@
-"""One browser and one context for a run. Each surface has its own tabs in it, and they share the sign-in."""
+"""One browser for a run, and a context in it for each surface.
+
+Parallel pages get copies of one sign-in, not one cookie jar: applications keep a page's "Saved" in a cookie,
+and the next page to load would take it.
+"""
 
 import asyncio
 from contextlib import suppress
 
-from playwright.async_api import Browser, BrowserContext, Error, Playwright, Request, async_playwright
+from playwright.async_api import Browser, BrowserContext, Error, Playwright, async_playwright
 
 from surehand.core.driver import Permit, Surface, Workplace
 from surehand.core.errors import Code, Failure
@@ -25,16 +29,17 @@ class BrowserDriver:
         self._workplace = workplace
         self._starting = asyncio.Lock()
         self._playwright: Playwright | None = None
-        self._running: tuple[Browser, BrowserContext, Guard] | None = None
+        self._running: tuple[Browser, Guard] | None = None
 
     async def open(self, permit: Permit) -> Surface:
         async with self._starting:
-            if not (self._running and await self._answers(self._running[2])):
+            if not (self._running and await self._answers(self._running[1])):
                 await self.close()
                 self._running = await self._start()
-        _, context, guard = self._running
-        tabs = Tabs(context, guard, permit, self._workplace.settings.read_endpoints)
+        browser, guard = self._running
         try:
+            context = await self._new_context(browser)
+            tabs = Tabs(context, guard, permit, self._workplace.settings.read_endpoints)
             await tabs.open()
         except Error:
             raise Failure(Code.CRASHED, "The browser closed as it started.") from None
@@ -47,11 +52,17 @@ class BrowserDriver:
             return True
         return False
 
-    async def _start(self) -> tuple[Browser, BrowserContext, Guard]:
-        settings, profile = self._workplace.settings, self._workplace.profile
-        state = saved_profile(settings, profile) if profile else None
+    async def _start(self) -> tuple[Browser, Guard]:
+        settings = self._workplace.settings
         self._playwright = await async_playwright().start()
         browser = await launch(self._playwright, settings, headless=settings.headless)
+        guard = Guard(await browser.new_browser_cdp_session())
+        await guard.start()
+        return browser, guard
+
+    async def _new_context(self, browser: Browser) -> BrowserContext:
+        settings, profile = self._workplace.settings, self._workplace.profile
+        state = saved_profile(settings, profile) if profile else None
         context = await browser.new_context(
             storage_state=state,
             viewport={"width": 1280, "height": 800} if settings.headless else None,
@@ -61,18 +72,7 @@ class BrowserDriver:
         )
         context.set_default_timeout(0)
         await context.add_init_script(page_script())
-        guard = Guard(await browser.new_browser_cdp_session())
-        await guard.start()
-
-        def on_request(request: Request) -> None:
-            if owner := guard.owner_of(request):
-                owner.traffic.started(request, owner.frame_of(request))
-
-        context.on("request", on_request)
-        context.on("response", lambda response: guard.tell_all(lambda one: one.traffic.answered(response)))
-        context.on("requestfinished", lambda request: guard.tell_all(lambda one: one.traffic.ended(request)))
-        context.on("requestfailed", lambda request: guard.tell_all(lambda one: one.traffic.ended(request)))
-        return browser, context, guard
+        return context
 
     async def close(self) -> None:
         playwright, running = self._playwright, self._running

@@ -4,11 +4,10 @@ It works on the whole browser, because a page's own interception sees no redirec
 every request would cost several times a row's time, so only documents pause, and writes while they are held.
 """
 
-from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from playwright.async_api import CDPSession, Error, Request
+from playwright.async_api import CDPSession, Error
 
 from surehand.core.driven import mark_for_page
 from surehand.core.driver import Held
@@ -36,17 +35,6 @@ class Guard:
             self._holding = holding
             types = ["Document", *(_CAN_WRITE if holding else ())]
             await self.session.send("Fetch.enable", {"patterns": [{"resourceType": one} for one in types]})
-
-    def tell_all(self, news: Callable[["Tabs"], None]) -> None:
-        for owner in self.owners:
-            news(owner)
-
-    def owner_of(self, request: Request) -> "Tabs | None":
-        if len(self.owners) > 1:
-            return (
-                next((owner for owner in self.owners if owner.frame_of(request)), None) or self._likeliest()
-            )
-        return self._likeliest()
 
     def _likeliest(self) -> "Tabs | None":
         """The owner of a tab that is not yet known: whoever acted last."""

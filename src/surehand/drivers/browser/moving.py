@@ -37,6 +37,10 @@ async def open_address(surface: BrowserSurface, url: str, seconds: float) -> Non
             try:
                 response = await asyncio.wait_for(tab.page.goto(url, wait_until="commit"), seconds)
             except Error as error:
+                if "ERR_ABORTED" in error.message:
+                    # A page that crashes aborts its navigation first, and says why only when it is asked.
+                    with suppress(TimeoutError):
+                        await asyncio.wait_for(tab.page.evaluate("0"), 2)
                 raise _not_opened(url, error) from None
             except TimeoutError:
                 await tab.send("Page.stopLoading")

@@ -6,11 +6,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
+from playwright.async_api import Error
+
 from surehand.core.driver import Effects, Sighting, Surface, Workplace
 from surehand.core.errors import Code, Failure
 from surehand.core.snapshot import Snapshot
 from surehand.drivers.browser.aftermath import Aftermath
 from surehand.drivers.browser.fills import Fills
+from surehand.drivers.browser.naming import Recognising
 from surehand.drivers.browser.observing import observe
 from surehand.drivers.browser.pictures import Box, boxes, picture
 from surehand.drivers.browser.refs import Refs
@@ -23,7 +26,7 @@ from surehand.drivers.browser.tabs import Tabs
 _LONGEST_WAIT = 0.1
 
 
-class BrowserSurface(Surface):
+class BrowserSurface(Recognising, Surface):
     def __init__(self, tabs: Tabs, workplace: Workplace) -> None:
         self.tabs = tabs
         self.workplace = workplace
@@ -136,6 +139,10 @@ class BrowserSurface(Surface):
     async def take_over(self, other: Surface) -> None:
         assert isinstance(other, BrowserSurface)
         self._start = url, storage = other._start
+        try:
+            await self.tabs.context.set_storage_state(await other.tabs.context.storage_state(indexed_db=True))
+        except Error:
+            raise Failure(Code.CRASHED, "The page that had signed in is gone.") from None
         await self.go(url)
         if storage:
             # Some applications keep the sign-in where only its own tab can read it.

@@ -43,6 +43,10 @@ class Tabs:
         self.stirred = asyncio.Event()
         self.traffic = Traffic(read_endpoints, self._stir)
         self._guard = guard
+        context.on("request", lambda request: self.traffic.started(request, self._frame_of(request)))
+        context.on("response", lambda response: self.traffic.answered(response))
+        context.on("requestfinished", lambda request: self.traffic.ended(request))
+        context.on("requestfailed", lambda request: self.traffic.ended(request))
 
     async def open(self) -> Tab:
         if self not in self._guard.owners:
@@ -56,11 +60,10 @@ class Tabs:
         with self.current.explained():
             await self._guard.update()
 
-    def frame_of(self, request: Request) -> Frame | None:
-        """The frame of a request, if it is in one of these tabs. A new tab's first request has none yet."""
+    def _frame_of(self, request: Request) -> Frame | None:
+        """A new tab's first request has no frame yet."""
         with suppress(Error):
-            if any(tab.page is request.frame.page for tab in self.all):
-                return request.frame
+            return request.frame
         return None
 
     async def close(self, keep: Sequence[Tab] = ()) -> None:
@@ -69,6 +72,8 @@ class Tabs:
                 await asyncio.wait_for(tab.page.close(), _TO_CLOSE)
         if not keep and self in self._guard.owners:
             self._guard.owners.remove(self)
+            with suppress(Exception):
+                await asyncio.wait_for(self.context.close(), _TO_CLOSE)
 
     def _stir(self) -> None:
         self.stirred.set()
