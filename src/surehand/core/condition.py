@@ -1,11 +1,12 @@
 """What a flow can ask about the screen."""
 
+from pathlib import Path
 from typing import Any, Self
 
 from pydantic import Field, model_validator
 
 from surehand.core.model import Model, Text, Words
-from surehand.core.target import Target
+from surehand.core.target import PicturePath, Target
 from surehand.core.values import as_text
 
 
@@ -14,13 +15,27 @@ class ValueIs(Model):
     is_: Text = Field(alias="is")
 
 
+class LooksLike(Model):
+    image: PicturePath
+    """The stored picture."""
+    of: Target | None = None
+    """The control; by default, the whole window."""
+    tolerance: float = Field(0, ge=0, lt=1)
+    """The share of its pixels that may differ visibly."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_path(cls, given: Any) -> Any:
+        return {"image": given} if isinstance(given, str) else given
+
+
 class Condition(Model):
     """A string is visible text, matched in part. In a map, every key must hold."""
 
     text: Words | None = None
     """This text is visible, as a part of any text."""
     url: Words | None = None
-    """The address contains this; `*` stands for anything."""
+    """The address, or a window's title, contains this; `*` stands for anything."""
     visible: Target | None = None
     """This target is on the screen."""
     gone: Target | None = None
@@ -33,6 +48,8 @@ class Condition(Model):
     """Nothing is loading."""
     screen: Words | None = None
     """The condition of this name under `screens:` holds."""
+    looks_like: LooksLike | None = None
+    """The control `of` looks like the picture `image`. If it does not, a difference image is written."""
     any: list["Condition"] | None = Field(None, min_length=1)
     """One of these holds."""
     all: list["Condition"] | None = Field(None, min_length=1)
@@ -70,6 +87,7 @@ _PHRASES: dict[str, Any] = {
     "value": lambda value: f'{value.of} to hold "{value.is_}"',
     "idle": lambda idle: "loading to end" if idle else "loading to start",
     "screen": 'the screen "{}"'.format,
+    "looks_like": lambda like: f"{like.of or 'the window'} to look like {Path(like.image).name}",
     "any": lambda options: " or ".join(map(str, options)),
     "all": lambda options: " and ".join(map(str, options)),
     "not": "the opposite of {}".format,

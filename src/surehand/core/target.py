@@ -1,11 +1,21 @@
 """How a flow names a control."""
 
-from typing import Any, Self
+from pathlib import Path
+from typing import Annotated, Any, Self
 
-from pydantic import field_validator, model_validator
+from pydantic import AfterValidator, NonNegativeInt, ValidationInfo, field_validator, model_validator
 
 from surehand.core.model import Model, Words
 from surehand.core.values import as_text
+
+
+def _from_the_flow(name: str, info: ValidationInfo) -> str:
+    folder = (info.context or {}).get("folder")
+    return str((folder / Path(name).expanduser()).resolve()) if folder else name
+
+
+# The path of a picture. Validation with a `folder` in its context makes it start there.
+PicturePath = Annotated[Words, AfterValidator(_from_the_flow)]
 
 
 class Target(Model):
@@ -35,6 +45,12 @@ class Target(Model):
     """The table row, list item or card that has a cell of this text; a number counts rows as `nth` does."""
     column: Words | None = None
     """The header of its column."""
+    image: PicturePath | None = None
+    """A picture of the control, cut from a screenshot. It is looked for at several scales."""
+    describe: Words | None = None
+    """Words for a vision model, which is asked only where the other keys find nothing."""
+    at: tuple[NonNegativeInt, NonNegativeInt] | None = None
+    """A point `[x, y]` from the top left of the window, or of `within`, in pixels at a scale of 100%."""
 
     @model_validator(mode="before")
     @classmethod
@@ -60,13 +76,24 @@ class Target(Model):
             raise ValueError("it names no control; give a name, text, role or css")
         if 0 in (self.nth, self.row):
             raise ValueError("positions count from 1, and -1 is the last")
+        if self.at and self.model_fields_set - {"at", "within", "describe"}:
+            raise ValueError('"at" is the whole target; only "within" can go with it')
+        if self.image and self.model_fields_set - {"image", "within", "near", "nth", "row", "describe"}:
+            raise ValueError('only "within", "near", "row" and "nth" can narrow "image" down')
         return self
+
+    @property
+    def by_pixels(self) -> bool:
+        """Whether only a picture of the screen can find it."""
+        return bool(self.image or self.at or self.model_fields_set - {"within"} == {"describe"})
 
     def plain(self) -> dict[str, Any]:
         return self.model_dump(exclude_none=True)
 
     def __str__(self) -> str:
         parts = {key: getattr(self, key) for key in self.plain()}
+        if self.image:
+            parts["image"] = Path(self.image).name
         label = parts.pop("name", None) or parts.pop("text", None)
         rest = ", ".join(f"{key}: {value}" for key, value in parts.items())
         return f'"{label}" ({rest})' if label and rest else f'"{label}"' if label else f"{{{rest}}}"

@@ -1,0 +1,19 @@
+"""Importing what an extra brings."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from surehand.core.errors import Code, Failure
+
+
+@contextmanager
+def needing(extra: str, purpose: str) -> Iterator[None]:
+    """Turns a missing module into the command that adds it."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise Failure(
+            Code.UNREACHABLE,
+            f'{purpose} needs the extra "{extra}" ({error.name} is missing).',
+            fix=f'In Surehand\'s folder, run: pip install ".[{extra}]"',
+        ) from None

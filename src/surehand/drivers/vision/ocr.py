@@ -1,0 +1,116 @@
+"""Reading Chinese and English text in a picture, on this machine."""
+
+import os
+import threading
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from surehand.drivers.extras import needing
+from surehand.drivers.vision.box import Box
+from surehand.drivers.vision.pixels import Picture, bounds, changes, crop, is_flat
+
+_MARGIN = 8
+_TURN = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Line:
+    """A run of text. OCR takes O for 0 at full confidence, so it never proves an identifier."""
+
+    text: str
+    box: Box
+
+
+@cache
+def _engine() -> Any:
+    # onnxruntime reports to its maker unless it is told not to before it loads.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    with needing("vision", "Reading text from pixels"):
+        import onnxruntime
+        from rapidocr import RapidOCR
+    onnxruntime.disable_telemetry_events()
+    return RapidOCR(
+        params={
+            "Global.log_level": "critical",
+            "Global.use_cls": False,
+            "Global.max_side_len": 4000,
+            # By default a small picture is blown up first, which takes seconds.
+            "Det.limit_type": "max",
+            "Det.limit_side_len": 4000,
+            "EngineConfig.onnxruntime.intra_op_num_threads": min(4, os.cpu_count() or 1),
+        }
+    )
+
+
+def read_lines(picture: Picture) -> list[Line]:
+    if is_flat(picture):
+        return []
+    # Text that touches the edge is missed.
+    padded = np.pad(picture[..., ::-1], ((_MARGIN, _MARGIN), (_MARGIN, _MARGIN), (0, 0)), mode="edge")
+    with _TURN:
+        result = _engine()(padded, return_word_box=True)
+    texts = getattr(result, "txts", None) or ()
+    lines = [
+        line
+        for index, text in enumerate(texts)
+        for line in _split(text, _box(result.boxes[index]), result.word_results[index])
+    ]
+    return [Line(line.text, line.box & bounds(picture)) for line in lines if line.text]
+
+
+def _box(corners: Any) -> Box:
+    points = np.asarray(corners, float) - _MARGIN
+    return Box.between(*points.min(axis=0), *points.max(axis=0))
+
+
+def _split(text: str, box: Box, words: Any) -> list[Line]:
+    """Neighbouring menus or cells are read as one line. A gap wider than any space parts them."""
+    lines: list[Line] = []
+    start, left, position, right = 0, box.x, 0, None
+    for word, _, corners in words or ():
+        if corners is None or (index := text.find(word, position)) < 0:
+            continue
+        here = _box(corners)
+        if right is not None and here.x - right > box.height * 0.6:
+            lines.append(Line(text[start:index].strip(), Box.between(left, box.y, right, box.bottom)))
+            start, left = index, here.x
+        position, right = index + len(word), here.right
+    return [*lines, Line(text[start:].strip(), Box.between(left, box.y, box.right, box.bottom))]
+
+
+class Reader:
+    """Reads one window again and again, each time only the lines that have changed."""
+
+    def __init__(self) -> None:
+        self._picture: Picture | None = None
+        self._lines: list[Line] = []
+
+    def read(self, picture: Picture) -> list[Line]:
+        whole = bounds(picture)
+        changed = [whole] if self._picture is None else changes(self._picture, picture)
+        lines = self._lines if self._picture is not None and bounds(self._picture) == whole else []
+        for band in _bands(changed, lines, whole):
+            lines = [line for line in lines if not band.holds(line.box.centre)]
+            lines += [Line(one.text, one.box.moved(0, band.y)) for one in read_lines(crop(picture, band))]
+        self._picture, self._lines = picture, sorted(lines, key=lambda line: (line.box.y, line.box.x))
+        return self._lines
+
+
+def _bands(changed: list[Box], lines: list[Line], whole: Box) -> list[Box]:
+    """Strips of the picture's full width that hold the changes and cut through no known line."""
+    spans = [(box.y - _MARGIN // 2, box.bottom + _MARGIN // 2, True) for box in changed]
+    spans += [
+        (line.box.y + line.box.height // 5, line.box.bottom - line.box.height // 5, False) for line in lines
+    ]
+    merged: list[tuple[int, int, bool]] = []
+    for top, bottom, stale in sorted(spans):
+        if merged and top < merged[-1][1]:
+            start, end, was = merged.pop()
+            top, bottom, stale = start, max(end, bottom), stale or was
+        merged.append((top, bottom, stale))
+    return [
+        Box.between(0, top - 2, whole.width, bottom + 2) & whole for top, bottom, stale in merged if stale
+    ]
