@@ -1,0 +1,211 @@
+"""Windows under X11."""
+
+import asyncio
+import os
+import re
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from Xlib import X, Xatom
+from Xlib.display import Display
+from Xlib.error import ConnectionClosedError, DisplayError, XError
+from Xlib.ext import res
+from Xlib.protocol.event import ClientMessage
+
+from surehand.core.errors import Code, Failure
+from surehand.drivers.desktop.node import Window
+from surehand.drivers.vision.box import Box, Point
+
+_NOT_WINDOWS = ("DESKTOP", "DOCK", "TOOLTIP", "DND", "NOTIFICATION", "SPLASH")
+# A request that names the pager as its source is exempt from focus-stealing prevention.
+_PAGER = 2
+_WAYLAND = (
+    "This desktop is Wayland, where only programs that run through XWayland can be seen and operated. "
+    "Sign in to an X11 session, or start the program with GDK_BACKEND=x11 and QT_QPA_PLATFORM=xcb."
+)
+
+
+def on_wayland() -> bool:
+    return bool(os.environ.get("WAYLAND_DISPLAY")) or os.environ.get("XDG_SESSION_TYPE") == "wayland"
+
+
+def connect() -> Any:
+    try:
+        display = Display()
+    except (DisplayError, ConnectionClosedError, OSError):
+        fix = (
+            _WAYLAND if on_wayland() else "Run it in a desktop session, or under Xvfb with a window manager."
+        )
+        name = os.environ.get("DISPLAY", "")
+        raise Failure(Code.UNREACHABLE, f'There is no desktop: DISPLAY is "{name}".', fix=fix) from None
+    # Windows vanish between one request and the next all the time.
+    display.set_error_handler(lambda *_: None)
+    return display
+
+
+class X11Screen:
+    def __init__(self, display: Any) -> None:
+        self._display = display
+        self._root = display.screen().root
+        self._pings = 0
+        if not self._get(self._root, "_NET_SUPPORTING_WM_CHECK"):
+            fix = "Start one, such as openbox: without it no window can be given the keyboard."
+            raise Failure(Code.UNREACHABLE, "The display has no window manager.", fix=fix)
+
+    def _get(self, window: Any, name: str) -> Any:
+        found = window.get_property(self._display.get_atom(name), X.AnyPropertyType, 0, 1 << 16)
+        return found.value if found else ()
+
+    def _words(self, window: Any, name: str) -> str:
+        return bytes(self._get(window, name)).decode(errors="replace")
+
+    def _has(self, atoms: Any, *names: str) -> bool:
+        return any(self._display.get_atom(name) in atoms for name in names)
+
+    def _window(self, id: int) -> Any:
+        return self._display.create_resource_object("window", id)
+
+    def accessibility_bus(self) -> str:
+        return self._words(self._root, "AT_SPI_BUS")
+
+    def windows(self, wanted: Callable[[int], bool]) -> list[Window]:
+        # The server knows who owns a window. `_NET_WM_PID` is only the program's word, and Tk gives none.
+        clients = self._display.res_query_client_ids([{"client": 0, "mask": res.LocalClientPIDMask}])
+        pids = {client.spec.client: client.value[0] for client in clients.ids if client.value}
+        own_bits = self._display.display.info.resource_id_mask
+        manager = [id & ~own_bits for id in self._get(self._root, "_NET_SUPPORTING_WM_CHECK")]
+        managed = list(self._get(self._root, "_NET_CLIENT_LIST_STACKING"))
+        loose = [
+            child.id for child in self._root.query_tree().children if child.id & ~own_bits not in manager
+        ]
+        dpi = re.search(r"^Xft\.dpi:\s*([\d.]+)", self._words(self._root, "RESOURCE_MANAGER"), re.MULTILINE)
+        found = []
+        for id in reversed(dict.fromkeys([*managed, *loose])):
+            if wanted(pid := pids.get(id & ~own_bits, 0)):
+                with suppress(XError):
+                    found.append(self._describe(id, pid, id not in managed, float(dpi[1]) / 96 if dpi else 1))
+        return [window for window in found if window]
+
+    def _describe(self, id: int, pid: int, popup: bool, scale: float) -> Window | None:
+        window = self._window(id)
+        attributes = window.get_attributes()
+        shown = attributes.map_state == X.IsViewable
+        if popup and not (shown and attributes.override_redirect and attributes.win_class == X.InputOutput):
+            return None
+        kinds = self._get(window, "_NET_WM_WINDOW_TYPE")
+        size, corner = window.get_geometry(), self._root.translate_coords(window, 0, 0)
+        box = Box(corner.x, corner.y, size.width, size.height)
+        if min(box.width, box.height) < 12 or self._has(
+            kinds, *(f"_NET_WM_WINDOW_TYPE_{n}" for n in _NOT_WINDOWS)
+        ):
+            return None
+        framed = _padded(box, self._get(window, "_NET_FRAME_EXTENTS"), 1)
+        unshadowed = _padded(box, self._get(window, "_GTK_FRAME_EXTENTS"), -1)
+        owner = self._get(window, "WM_TRANSIENT_FOR")
+        return Window(
+            id,
+            pid,
+            self._words(window, "_NET_WM_NAME") or self._words(window, "WM_NAME"),
+            unshadowed,
+            kind=self._words(window, "WM_CLASS").strip("\0").rpartition("\0")[2],
+            popup=popup,
+            minimised=not shown,
+            # Qt's tree denies that its message box is modal; the window manager is told the truth.
+            modal=self._has(self._get(window, "_NET_WM_STATE"), "_NET_WM_STATE_MODAL"),
+            owner=owner[0] if owner else None,
+            scale=scale,
+            outlines=(box, framed),
+        )
+
+    def monitors(self) -> list[Box]:
+        found = (
+            self._root.xrandr_get_monitors().monitors if hasattr(self._root, "xrandr_get_monitors") else []
+        )
+        size = self._root.get_geometry()
+        boxes = [Box(one.x, one.y, one.width_in_pixels, one.height_in_pixels) for one in found]
+        return boxes or [Box(0, 0, size.width, size.height)]
+
+    def window_at(self, point: Point) -> int | None:
+        managed = self._get(self._root, "_NET_CLIENT_LIST")
+        with suppress(XError):
+            outermost = window = self._root.translate_coords(self._root, *point).child
+            while window and window.id not in managed:
+                window = window.translate_coords(self._root, *point).child
+            return int((window or outermost).id) if outermost else None
+        return None
+
+    def keyboard_window(self) -> int | None:
+        managed = self._get(self._root, "_NET_CLIENT_LIST")
+        window = outermost = self._display.get_input_focus().focus
+        with suppress(XError):
+            while not isinstance(window, int) and window.id != self._root.id:
+                if window.id in managed:
+                    return int(window.id)
+                outermost, window = window, window.query_tree().parent
+        return None if isinstance(outermost, int) else int(outermost.id)
+
+    def activate(self, window: Window) -> None:
+        self._ask_manager(window, "_NET_ACTIVE_WINDOW", _PAGER, self._now())
+
+    def ask_to_close(self, window: Window) -> None:
+        self._ask_manager(window, "_NET_CLOSE_WINDOW", self._now(), _PAGER)
+
+    def _ask_manager(self, window: Window, request: str, *data: int) -> None:
+        message = self._message(window, request, *data)
+        self._root.send_event(message, event_mask=X.SubstructureRedirectMask | X.SubstructureNotifyMask)
+        self._display.sync()
+
+    def _message(self, window: Window, kind: str, *data: int) -> Any:
+        padded = [*data, *[0] * (5 - len(data))]
+        return ClientMessage(window=window.id, client_type=self._display.get_atom(kind), data=(32, padded))
+
+    def _now(self) -> int:
+        """The server's time, which it tells only in events."""
+        probe = self._root.create_window(0, 0, 1, 1, 0, X.CopyFromParent, event_mask=X.PropertyChangeMask)
+        probe.change_property(Xatom.WM_NAME, Xatom.STRING, 8, b"")
+        probe.destroy()
+        self._display.sync()
+        return max((event.time for event in self._events() if event.type == X.PropertyNotify), default=0)
+
+    def _events(self) -> list[Any]:
+        return [self._display.next_event() for _ in range(self._display.pending_events())]
+
+    async def caught_up(self, window: Window, seconds: float) -> bool | None:
+        """A program answers a ping only after the events that came before it."""
+        target, ping = self._window(window.id), self._display.get_atom("_NET_WM_PING")
+        try:
+            if ping not in self._get(target, "WM_PROTOCOLS"):
+                return None
+        except XError:
+            return True
+        self._pings += 1
+        # The answer goes to the root window: from GTK under one mask, and from Qt under the other.
+        self._root.change_attributes(event_mask=X.SubstructureNotifyMask | X.StructureNotifyMask)
+        target.send_event(self._message(window, "WM_PROTOCOLS", ping, X.CurrentTime, window.id, self._pings))
+        answer = [ping, X.CurrentTime, window.id, self._pings]
+        give_up = time.monotonic() + seconds
+        try:
+            while time.monotonic() < give_up:
+                target.get_geometry()
+                if any(e.type == X.ClientMessage and list(e.data[1][:4]) == answer for e in self._events()):
+                    return True
+                await asyncio.sleep(0.002)
+        except XError:
+            return True
+        finally:
+            self._root.change_attributes(event_mask=X.NoEventMask)
+        return False
+
+    def obstacle(self, window: Window | None) -> str:
+        return _WAYLAND if window is None and on_wayland() else ""
+
+    def close(self) -> None:
+        with suppress(ConnectionClosedError):
+            self._display.close()
+
+
+def _padded(box: Box, extents: Any, sign: int) -> Box:
+    left, right, top, bottom = (sign * side for side in extents or (0, 0, 0, 0))
+    return Box.between(box.x - left, box.y - top, box.right + right, box.bottom + bottom)

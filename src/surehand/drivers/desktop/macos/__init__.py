@@ -1,0 +1,1 @@
+"""macOS: AX for the tree, and Quartz and AppKit for the rest."""

@@ -1,0 +1,112 @@
+"""A desktop, as the engine sees it."""
+
+import asyncio
+import time
+from contextlib import suppress
+from typing import Any
+
+from surehand.core.driver import Effects, Sighting, Surface, Workplace
+from surehand.core.errors import Failure
+from surehand.core.snapshot import Snapshot
+from surehand.drivers.desktop.aftermath import Aftermath, Habits
+from surehand.drivers.desktop.attachment import Attachment
+from surehand.drivers.desktop.desk import Desk
+from surehand.drivers.desktop.entries import Entries
+from surehand.drivers.desktop.locating import Locator
+from surehand.drivers.desktop.platform import Unresponsive
+from surehand.drivers.desktop.showing import masked_picture, snapshot_of
+from surehand.drivers.desktop.sighting import SIGHTS
+from surehand.drivers.desktop.stage import Stage
+from surehand.drivers.desktop.wording import kind_of
+from surehand.drivers.vision.pixels import encode
+
+
+class DesktopSurface(Surface):
+    def __init__(self, desk: Desk, workplace: Workplace) -> None:
+        self.workplace = workplace
+        self.stage = Stage(desk, workplace)
+        self.locator = Locator(self.stage)
+        self.entries = Entries()
+        self.habits = Habits()
+        self.aftermath: Aftermath | None = None
+        # What this surface has launched, by its command line.
+        self.launched: dict[tuple[str, ...], Attachment] = {}
+        # A model or a dry run is at work, and nothing that a desktop program sends can be held back.
+        self.wary = False
+        self.closed = False
+
+    @property
+    def place(self) -> str:
+        # Not the title, which changes from record to record: an approval for all rows is bound to this.
+        attachment = self.stage.looker.attachment
+        return attachment.name if attachment else ""
+
+    async def effects(self, *, thorough: bool = False) -> Effects:
+        if self.aftermath is None:
+            return Effects()
+        try:
+            scene = await self.stage.recent()
+        except Unresponsive as busy:
+            return Effects(pending=busy.message)
+        if not scene.windows:
+            # A process closes its windows a moment before its end can be seen.
+            await asyncio.sleep(0.2)
+            if crash := self.stage.looker.attached.crash():
+                raise crash
+        return self.aftermath.effects(scene)
+
+    async def sight(self, key: str, argument: Any) -> Sighting:
+        if key not in SIGHTS:
+            return await super().sight(key, argument)
+        try:
+            return await SIGHTS[key](self.locator, await self.stage.recent(), argument)
+        except Unresponsive as busy:
+            return Sighting(key == "idle" and not argument, seen=busy.message.rstrip("."))
+
+    async def next_change(self, at_most: float) -> None:
+        self.stage.forget()
+        await super().next_change(at_most)
+
+    async def observe(self) -> Snapshot:
+        return await snapshot_of(self.stage, self.locator.refs, self.place)
+
+    async def picture(self, *, whole: bool = False) -> bytes | None:
+        if self.stage.looker.attachment is None:
+            return None
+        scene = await self.stage.recent()
+        return encode(masked_picture(self.stage, scene)) if scene.area else None
+
+    async def answered(self) -> bool:
+        return await super().answered() and bool(self.stage.looker.windows())
+
+    async def asks_for_sign_in(self) -> bool:
+        with suppress(Failure):
+            scene = await self.stage.recent()
+            fields = [node for node in scene.in_reach() if node.role == "textbox"] if scene.windows else []
+            return sorted(map(kind_of, fields)) in (["password"], ["password", "user"])
+        return False
+
+    async def hold_writes(self, hold: bool) -> None:
+        self.wary = hold
+
+    async def take_over(self, other: Surface) -> None:
+        assert isinstance(other, DesktopSurface)
+        self.stage.looker.attachment, self.launched = other.stage.looker.attachment, other.launched
+
+    async def begin_row(self) -> None:
+        """A page is loaded afresh for each row. A window is as the last row left it."""
+        refusal, self.aftermath = self.aftermath.refusal if self.aftermath else None, None
+        self.entries.begin_row()
+        if refusal is None:
+            return
+        # The message that refused the last row would block all the others.
+        with suppress(Failure):
+            self.stage.desk.screen.ask_to_close(refusal)
+            give_up = time.monotonic() + 1
+            while time.monotonic() < give_up and any(
+                one.id == refusal.id for one in self.stage.looker.windows()
+            ):
+                await self.next_change(0.02)
+
+    async def close(self) -> None:
+        self.closed = True

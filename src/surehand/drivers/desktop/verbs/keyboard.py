@@ -1,0 +1,142 @@
+"""Verbs of the keyboard."""
+
+from contextlib import nullcontext
+from dataclasses import replace
+
+from surehand.core.actions.screen import Press, Type
+from surehand.core.deadline import Deadline
+from surehand.core.driver import Aim, Done
+from surehand.core.errors import Code, Failure, NotYet
+from surehand.core.secret import MASK, Secret
+from surehand.core.values import as_text, fold
+from surehand.drivers.desktop.aftermath import Aftermath
+from surehand.drivers.desktop.hands import is_typable, tries
+from surehand.drivers.desktop.keys import MOVES, Chord
+from surehand.drivers.desktop.node import Node
+from surehand.drivers.desktop.scene import Scene
+from surehand.drivers.desktop.surface import DesktopSurface
+from surehand.drivers.desktop.verbs.facts import aim_at, as_trigger
+from surehand.drivers.desktop.wording import credential_of, kind_of
+
+# With Ctrl, or Cmd on a Mac.
+_SHORTCUTS = {"s": "it is the shortcut for Save", "Enter": "it is the shortcut for Send"}
+_EDITING = {"a", "c", "x", "z", "y", "f", "Backspace", "Delete", "Tab", *MOVES}
+_SHOWS_NOTHING = {"a", "c", *MOVES}
+
+
+def _takes_text(node: Node | None) -> bool:
+    return node is not None and "editable" in node.states and "disabled" not in node.states
+
+
+@DesktopSurface.handles(Press)
+async def press(surface: DesktopSurface, action: Press) -> Aim:
+    stage = surface.stage
+    chord = Chord.parse(action.keys, stage.desk.input.command_key)
+    scene = await stage.open_scene()
+    focused = scene.focused()
+    node, submits = _sets_off(scene, chord, focused)
+    command = bool({"Ctrl", "Meta"} & set(chord.held))
+
+    async def perform(deadline: Deadline) -> Done:
+        if focused and "focused" not in getattr(
+            (await stage.desk.tree.reread([_holder(focused)]))[0], "states", ()
+        ):
+            raise NotYet(Code.NOT_ACTIONABLE, "The focus keeps moving.")
+        surface.aftermath = Aftermath(scene, surface.habits, node, surface.entries.typed(), by_key=True)
+        await stage.hands.press(scene.front, chord)
+        if chord.key != "Tab":
+            surface.entries.triggered()
+        caret = _takes_text(focused) and chord.key in _SHOWS_NOTHING and (command or chord.key in MOVES)
+        return Done(f"{focused} got the key" if caret else "")
+
+    aim = aim_at(surface, scene, node, perform)
+    if command and chord.key in _SHORTCUTS:
+        aim = replace(aim, commits=_SHORTCUTS[chord.key])
+    elif chord.key == "Delete" and focused and not _takes_text(focused):
+        aim = replace(aim, commits="it deletes what is selected")
+    elif chord.key == "Enter" and focused and kind_of(focused) == "search" and not scene.popups:
+        return replace(as_trigger(surface, scene, aim), element=focused.element())
+    return as_trigger(surface, scene, aim, submits=submits, unknown=_unknown(chord, node, focused, command))
+
+
+def _holder(focused: Node) -> Node:
+    return next((node for node in focused.walk() if node.role == "textbox"), focused)
+
+
+def _sets_off(scene: Scene, chord: Chord, focused: Node | None) -> tuple[Node | None, str]:
+    """The control that a key works, and how it submits the window's fields."""
+    if chord.key not in ("Enter", "Space") or set(chord.held) - {"Shift"}:
+        return None, ""
+    chosen = [node for node in scene.nodes if node.window.popup and node.states & {"selected", "focused"}]
+    if scene.popups:
+        return next((node for node in reversed(chosen) if not node.children), None), ""
+    if chord.key == "Space" or (
+        focused and (focused.role in ("button", "link", "cell") or "multiline" in focused.states)
+    ):
+        return focused, ""
+    default = next(
+        (node for node in scene.in_reach() if node.role == "button" and "default" in node.states), None
+    )
+    # With no default button, what Enter does is the program's secret, and it often saves.
+    return (default, "") if default else (focused, "post")
+
+
+def _unknown(chord: Chord, node: Node | None, focused: Node | None, command: bool) -> str:
+    if chord.key in ("Enter", "Space"):
+        return "" if node and (node.called or _takes_text(node)) else "what the key sets off has no name"
+    plain = not command and "Alt" not in chord.held
+    if plain and (
+        chord.key in (*MOVES, "Tab", "Escape") or (_takes_text(focused) and not chord.key[1:].isdigit())
+    ):
+        return ""
+    return "" if command and chord.key in _EDITING and _takes_text(focused) else f"{chord} may be any command"
+
+
+@DesktopSurface.handles(Type)
+async def type_text(surface: DesktopSurface, action: Type) -> Aim:
+    stage, secret = surface.stage, isinstance(action.text, Secret)
+    text = action.text.reveal() if isinstance(action.text, Secret) else as_text(action.text)
+    scene = await stage.open_scene()
+    node = scene.focused()
+    blind = scene.front.id in scene.treeless or (
+        node is not None and node.role in ("canvas", "group", "cell", "table")
+    )
+    # On a button, a space would be a click that nobody approved.
+    if not blind and not _takes_text(node):
+        where = f"The focus is on {node}, which takes no text." if node else "No field has the focus."
+        raise NotYet(Code.NOT_ACTIONABLE, where, fix='Click the field first, or use "fill".')
+    if not is_typable(text) and not (node and "multiline" in node.states):
+        raise Failure(
+            Code.BAD_VALUE, "A line break or a tab would act as a key here.", fix='Use "press" for it.'
+        )
+
+    async def perform(deadline: Deadline) -> Done:
+        surface.aftermath = Aftermath(scene, surface.habits, node, [text], by_key=True)
+        if node:
+            surface.entries.unsent.discard(node.key)
+            if secret:
+                stage.note_secret(node)
+        with stage.desk.clipboard.borrowed() if not is_typable(text) else nullcontext():
+            await (stage.hands.type if is_typable(text) else stage.hands.paste)(scene.front, text)
+            return Done() if blind or node is None else await _read_back(surface, _holder(node), text, secret)
+
+    aim = replace(aim_at(surface, scene, node, perform), credential=credential_of(node) if node else "")
+    wary = blind and surface.wary
+    return replace(aim, commits="what the keys do here cannot be seen") if wary else aim
+
+
+async def _read_back(surface: DesktopSurface, node: Node, text: str, secret: bool) -> Done:
+    shown = ""
+    async for _ in tries(1):
+        now = (await surface.stage.desk.tree.reread([node]))[0]
+        if now is None or now.value is None:
+            return Done()
+        shown = now.value
+        if "password" in node.states:
+            return (
+                Done(f"{node} grew by as much") if len(shown) == len(node.value or "") + len(text) else Done()
+            )
+        if fold(text) in fold(shown) and (shown != node.value or shown == text):
+            return Done(f"{node} shows it")
+    said = f'{node} holds "{MASK if secret else shown}" after "{MASK if secret else text}" was typed.'
+    raise Failure(Code.MISMATCH, said)

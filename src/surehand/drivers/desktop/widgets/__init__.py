@@ -1,0 +1,30 @@
+"""The ways to fill each kind of widget. All use real input, and all read back."""
+
+from collections.abc import Awaitable, Callable
+
+from surehand.core.errors import Code, Failure
+from surehand.drivers.desktop.node import Node
+from surehand.drivers.desktop.widgets import choices, pixels, text
+from surehand.drivers.desktop.widgets.job import Filled, Job
+
+__all__ = ["Job", "way_to_fill"]
+
+Way = Callable[[Job], Awaitable[Filled]]
+_WAYS: list[tuple[Callable[[Node], bool], Way]] = [
+    (lambda node: node.guessed and node.role == "checkbox", pixels.fill_flag),
+    (lambda node: node.guessed and node.role in ("textbox", "point", "image"), pixels.fill_field),
+    (lambda node: node.guessed, pixels.refuse),
+    (lambda node: node.role in ("checkbox", "radio") or "toggles" in node.states, choices.fill_flag),
+    (lambda node: node.role in ("textbox", "spinbutton") or "editable" in node.states, text.fill_text),
+    (lambda node: node.role == "combobox", choices.fill_drop_down),
+    (lambda node: node.role == "listbox", choices.fill_list),
+    (lambda node: node.role == "slider", choices.fill_slider),
+    (lambda node: node.role == "cell", text.fill_cell),
+]
+
+
+def way_to_fill(node: Node) -> Way:
+    for fits, way in _WAYS:
+        if fits(node):
+            return way
+    raise Failure(Code.NOT_ACTIONABLE, f"{node} is not a field.")
