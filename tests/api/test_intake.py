@@ -62,7 +62,8 @@ def test_units_totals_and_footnotes_are_reported_and_never_entered(hand):
     for error, (row, what) in zip(result.errors, [(2, "units"), (5, "totals"), (7, "a note")], strict=True):
         assert (error.row, what in error.message) == (row, True)
     assert "合计,3,,failed" in Path("results.csv").read_text("utf-8")
-    assert hand.run("flow.yaml", rows="results.csv").counts["done"] == 0
+    again = hand.run("flow.yaml", rows="results.csv")
+    assert [error.message for error in again.errors] == [error.message for error in result.errors]
 
 
 def test_an_error_cell_that_a_step_reads_is_shown_in_the_outputs(hand):

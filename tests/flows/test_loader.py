@@ -41,7 +41,7 @@ def test_a_step_is_its_verb_its_parameters_and_its_options(load):
         FLOW.encode("gbk"),
         FLOW.replace("\n", "\r\n").encode(),
         FLOW.replace("\n", "  \n").encode(),
-        FLOW.replace("\n  ", "\n\xa0\xa0").encode(),
+        FLOW.replace("\n  ", "\n\xa0\xa0").replace(": ", ":\xa0").encode(),
         f"---\n{FLOW}...\n".encode(),
         f"```yaml\n{FLOW}```\n".encode(),
     ],
@@ -82,6 +82,13 @@ def test_expect_and_if_are_verbs_only_where_there_is_no_other(load):
     """)
     assert [step.action.verb for step in flow.steps] == ["expect", "click", "if"]
     assert [step.path for step in flow.all_steps()][-2:] == ["steps/3/then/1", "steps/3/else/1"]
+
+
+def test_yes_in_any_spelling_makes_a_commit(load):
+    assert load("steps: [{click: Go, commit: yes, hitl: FALSE}]").steps[0].options == {
+        "commit": True,
+        "hitl": False,
+    }
 
 
 def test_anchors_and_merges_work(load):

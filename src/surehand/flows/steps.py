@@ -12,6 +12,7 @@ from surehand.core.actions.control import Block
 from surehand.core.condition import Condition
 from surehand.core.errors import UsageError, Where, did_you_mean, listed
 from surehand.core.step import Options, Step
+from surehand.core.values import as_flag
 from surehand.flows import long_form
 from surehand.flows.templates import is_template
 from surehand.flows.validation import keys_of, mistakes
@@ -79,6 +80,10 @@ class StepReader:
             action, params | dict.fromkeys(blocks, ()), given, line, **{action.main or "": action.verb}
         )
         self.check(Options, options, given, line)
+        # The engine also looks at these before it renders the step, so "yes" and "TRUE" must be true now.
+        for key in options.keys() & {"commit", "hitl"}:
+            if isinstance(options[key], str) and (flag := as_flag(options[key])) is not None:
+                options[key] = flag
         test = params.get("condition") if action.verb == "if" else options.get("if")
         self._check_test(test, line_of(given, "if", default=line))
         if isinstance(options.get("on_error"), list):

@@ -57,7 +57,9 @@ def parse_yaml(text: str, file: str) -> Any:
         # The parser needs minutes to get to the bottom of these.
         raise UsageError(f"A flow may nest at most {DEEPEST} levels.", where=Where(file))
     # Text that was copied from a web page or a chat is indented with non-breaking spaces.
-    text = re.sub(r"(?m)^[ \xa0]+(?:-[ \xa0]+)?", lambda indent: indent[0].replace("\xa0", " "), text)
+    text = re.sub(
+        r"(?m)^[ \xa0]*(?:-[ \xa0]+)?(?:[\w ]+:\xa0+)?", lambda indent: indent[0].replace("\xa0", " "), text
+    )
     try:
         root = YAML(typ="base", pure=True).compose(text)
     except MarkedYAMLError as error:

@@ -1,6 +1,6 @@
 """The results file: the user's rows, with status, reason and outputs beside them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -33,17 +33,18 @@ def write_results(journal: Journal, run: RunRecord) -> None:
     lines = sorted(
         ((line, row) for row in rows for line in row.row.members or [row.row]), key=lambda pair: pair[0].line
     )
-    table = (
-        [
-            *(_own_cell(line.cells.get(name)) for name in columns),
-            row.status.value,
-            row.message,
-            *(_cell(row.outputs.get(name)) for name in outputs),
-        ]
-        for line, row in lines
-    )
+
+    def table() -> Iterator[list[Any]]:
+        for at, (line, row) in enumerate(lines):
+            apart = at and line.line > lines[at - 1][0].line + 1
+            if apart and all(isinstance(value, BadCell) for value in line.cells.values()):
+                # Only the gap above it tells a footnote from a record.
+                yield [None] * len(columns + added)
+            own = [_own_cell(line.cells.get(name)) for name in columns]
+            yield [*own, row.status.value, row.message, *(_cell(row.outputs.get(name)) for name in outputs)]
+
     tints = {(len(columns), status.value): colour for status, colour in _TINTS.items()}
-    write_new(Path(run.plan.results), [*columns, *added], table, sheet="Results", tints=tints)
+    write_new(Path(run.plan.results), [*columns, *added], table(), sheet="Results", tints=tints)
 
 
 def _own_cell(value: Any) -> Any:

@@ -194,7 +194,10 @@ def test_a_password_is_named_as_the_cause(book, libreoffice):
         "META-INF/manifest.xml",
         lambda xml: xml.replace(b'"/>', b'"><manifest:encryption-data/></manifest:file-entry>'),
     )
-    for locked in ("locked.xlsx", path):
+    old = libreoffice(book([["A"], [1]]), "xls").read_bytes()
+    second_record = old.index(b"\x09\x08\x10\x00\x00\x06\x05\x00") + 20
+    Path("locked.xls").write_bytes(old[:second_record] + b"\x2f\x00" + old[second_record + 2 :])
+    for locked in ("locked.xlsx", "locked.xls", path):
         assert "protected by a password. Open it, remove the password" in refusal(locked)
 
 

@@ -26,13 +26,14 @@ class SheetEdit:
         self._path = path = action.file(action.path)
         with reading(path):
             self._book = book = _open(path, action.sheet)
-            if isinstance(action, WriteRows):
-                wanted = place_rows(action, book.grid, path.name, typed=book.typed)
-            else:
-                wanted = {position_of(name): entry_of(value) for name, value in action.cells.items()}
-                wanted |= {position_of(name): formula_entry(text) for name, text in action.formulas.items()}
-            self._changes = {at: entry for at, entry in wanted.items() if not self._has(at, entry)}
-            _check_room(path, self._changes)
+        if isinstance(action, WriteRows):
+            wanted = place_rows(action, book.grid, path.name, typed=book.typed)
+        else:
+            wanted = {position_of(name): entry_of(value) for name, value in action.cells.items()}
+            wanted |= {position_of(name): formula_entry(text) for name, text in action.formulas.items()}
+        self._changes = {at: entry for at, entry in wanted.items() if not self._has(at, entry)}
+        _check_room(path, self._changes)
+        with reading(path):
             book.prepare(self._changes)
         self._overwritten = sorted(at for at in self._changes if self._old(at))
 

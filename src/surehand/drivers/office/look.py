@@ -28,6 +28,11 @@ def format_for(value: object) -> str:
     return ""
 
 
+def is_figure(value: object) -> bool:
+    """Whether a spreadsheet sets the value to the right."""
+    return isinstance(value, int | Decimal | date | time) and not isinstance(value, bool)
+
+
 def places_of(number: Decimal) -> int:
     return max(0, -int(number.as_tuple().exponent))
 
@@ -40,4 +45,4 @@ def length_of(value: object) -> int:
 
 def width_for(value: object) -> int:
     """The width of a column that shows the value, with room for a filter's button."""
-    return min(_WIDEST, max(_NARROWEST, length_of(value) + 4))
+    return min(_WIDEST, max(_NARROWEST, length_of(value) + 5))

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, time
 from decimal import Decimal
 from functools import cache
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +14,11 @@ from surehand.core.values import as_text
 from surehand.drivers.office.delimited import csv_text as csv_text
 from surehand.drivers.office.delimited import new_delimited
 from surehand.drivers.office.entries import LONGEST_TEXT, storable
-from surehand.drivers.office.look import HEADER_FILL, HEADER_TEXT, format_for, width_for
+from surehand.drivers.office.look import HEADER_FILL, HEADER_TEXT, format_for, is_figure, width_for
 
 # Widths are taken from this many rows.
 _MEASURED = 2_000
+_LONG = 55
 
 
 def write_new(
@@ -48,13 +50,17 @@ def _write_workbook(
     path.touch()
     book = Workbook(path, {"constant_memory": True, "remove_timezone": True})
     sheet = book.add_worksheet(name)
-    style = cache(lambda **look: book.add_format(look))
+    style = cache(lambda **look: book.add_format({"valign": "top", **look}))
     widths = list(map(width_for, columns))
-    header = style(bold=True, font_color=f"#{HEADER_TEXT}", bg_color=f"#{HEADER_FILL}")
+    rows = iter(rows)
+    first = list(islice(rows, 1))
     for column, title in enumerate(columns):
-        sheet.write_string(0, column, title, header)
+        right = any(is_figure(row[column]) for row in first)
+        side = {"align": "right", "indent": 2} if right else {"align": "left", "indent": 1}
+        colours = {"font_color": f"#{HEADER_TEXT}", "bg_color": f"#{HEADER_FILL}"}
+        _write_text(sheet, 0, column, title, style(bold=True, **colours, **side))
     line = 0
-    for line, row in enumerate(rows, 1):
+    for line, row in enumerate(chain(first, rows), 1):
         for column, value in enumerate(map(storable, row)):
             if line <= _MEASURED:
                 widths[column] = max(widths[column], width_for(value))
@@ -65,10 +71,13 @@ def _write_workbook(
             elif isinstance(value, date | time):
                 sheet.write_datetime(line, column, value, style(num_format=format_for(value)))
             elif text := as_text(value)[:LONGEST_TEXT]:
-                tint = {"bg_color": f"#{tints[column, text]}"} if (column, text) in tints else {}
-                _write_text(
-                    sheet, line, column, text, style(num_format="@" if len(text) < 255 else "General", **tint)
+                look: dict[str, Any] = (
+                    {"bg_color": f"#{tints[column, text]}"} if (column, text) in tints else {}
                 )
+                look |= {"text_wrap": True} if _LONG < len(text) < 10 * _LONG else {}
+                # Excel shows long text in the format for text as ####.
+                look |= {"num_format": "@"} if len(text) < 255 else {}
+                _write_text(sheet, line, column, text, style(align="left", indent=1, **look))
     for column, width in enumerate(widths):
         sheet.set_column(column, column, width)
     sheet.freeze_panes(1, 0)

@@ -1,5 +1,6 @@
 """Telling what a file is from its content, and refusing what is too large, locked or broken."""
 
+import struct
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -23,6 +24,11 @@ _TELLING_PARTS: dict[str, Kind] = {
     "word/document": "docx",
 }
 _ODF_MANIFEST = "META-INF/manifest.xml"
+# A broken archive or record, XML that does not parse, and XML that lacks what it must have.
+_FROM_DAMAGE = (
+    *(BadZipFile, zlib.error, struct.error, EOFError, RuntimeError, SyntaxError),
+    *(LookupError, AttributeError, TypeError, ValueError),
+)
 _SPLIT_IT = "Split it into smaller files."
 
 
@@ -88,7 +94,7 @@ def reading(path: Path) -> Iterator[None]:
     except OSError as error:
         fix = "If it is open in Excel or Word, close it." if isinstance(error, PermissionError) else ""
         raise Failure(Code.FILE, f"{path} cannot be read: {error.strerror or error}.", fix=fix) from None
-    except (BadZipFile, zlib.error, EOFError, SyntaxError, KeyError, RuntimeError) as error:
+    except _FROM_DAMAGE as error:
         raise damaged(path, error) from None
 
 

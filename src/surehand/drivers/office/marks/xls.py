@@ -22,7 +22,7 @@ def read_marks(path: Path, sheet: str) -> Marks:
             ignore_workbook_corruption=True,
         )
         cells = book.sheet_by_name(sheet)
-    except (xlrd.XLRDError, xlrd.compdoc.CompDocError, AssertionError, IndexError) as error:
+    except (xlrd.XLRDError, xlrd.compdoc.CompDocError, AssertionError) as error:
         raise damaged(path, error) from None
     shapes = [shape_of(book.format_map[style.format_key].format_str or "") for style in book.xf_list]
     marks = Marks(

@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from struct import error as StructError
 from struct import unpack_from
 
 from surehand.core.addresses import Area, name_of
 from surehand.drivers.office.cells import Shape, error_cell, shape_of
 from surehand.drivers.office.marks import ERROR_CODES, Marks
-from surehand.drivers.office.opening import damaged
 from surehand.drivers.office.xlsx.package import Package
 from surehand.drivers.office.xlsx.styles import BUILT_IN
 
@@ -18,11 +16,8 @@ _WORKBOOK = "xl/workbook.bin"
 
 
 def read_marks(path: Path, sheet: str) -> Marks:
-    try:
-        with Package(path) as package:
-            return _marks(package.data(_part_of(package, sheet)), _shapes(package))
-    except (StructError, IndexError, UnicodeDecodeError) as error:
-        raise damaged(path, error) from None
+    with Package(path) as package:
+        return _marks(package.data(_part_of(package, sheet)), _shapes(package))
 
 
 def _marks(data: bytes, shapes: dict[int, Shape]) -> Marks:

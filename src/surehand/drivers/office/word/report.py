@@ -23,6 +23,7 @@ _BODIES = ("text", "body", "paragraphs", "content", "正文")
 def write_report(data: Any, out: IO[bytes]) -> None:
     document = docx.Document()
     document.core_properties.author = document.core_properties.comments = ""
+    document.styles["Normal"].font.name = "Calibri"
     page = document.sections[0]
     page.page_width, page.page_height = Cm(21), Cm(29.7)
     page.left_margin = page.right_margin = Cm(2.2)
@@ -75,7 +76,7 @@ def _add_named(document: Document, name: str, value: Any, level: int) -> None:
 
 def _add_table(document: Document, rows: Sequence[Sequence[Any]]) -> None:
     width = max(1, *map(len, rows))
-    table = document.add_table(0, width, "Light List Accent 1")
+    table = document.add_table(0, width, "Light Shading Accent 1")
     figures = {at for row in rows[1:] for at, value in enumerate(row) if type(value) in (int, Decimal)}
     for row in rows:
         for at, (cell, value) in enumerate(zip(table.add_row().cells, row, strict=False)):

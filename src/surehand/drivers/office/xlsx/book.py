@@ -2,12 +2,14 @@
 
 import io
 import re
+import zlib
 from collections.abc import Mapping
 from datetime import date, time
 from decimal import Decimal
 from math import isclose
 from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile
 
 from surehand.core.addresses import Position, name_of
 from surehand.core.errors import Code, Failure
@@ -15,6 +17,7 @@ from surehand.core.values import as_text
 from surehand.drivers.office.cells import meant
 from surehand.drivers.office.entries import Entry, holds
 from surehand.drivers.office.grid import Grid, find_sheet, opened, workbook_grid
+from surehand.drivers.office.opening import damaged
 from surehand.drivers.office.xlsx.formulas import check_formula, mark_for_recalculation
 from surehand.drivers.office.xlsx.layout import extend_tables, follow_changes
 from surehand.drivers.office.xlsx.package import WORKBOOK, Package
@@ -28,6 +31,7 @@ class Workbook:
     typed = True
 
     def __init__(self, path: Path, sheet: str | None) -> None:
+        self._path = path
         exists = path.exists() and path.stat().st_size > 0
         # Held in memory: Windows cannot replace a file that is open.
         self._package = package = Package(io.BytesIO(path.read_bytes()) if exists else _empty(sheet))
@@ -51,11 +55,10 @@ class Workbook:
         changes = extend_tables(package, self._part, changes) | dict(changes)
         settings = package.tree(WORKBOOK).find("{*}workbookPr")
         from_1904 = settings is not None and settings.get("date1904") in ("1", "true")
-        writer = CellWriter(self._sheet, Styles(package), self.formulas, from_1904=from_1904)
-        for position in sorted(changes):
-            if changes[position].formula:
-                check_formula(changes[position].value, name_of(*position))
-            writer.put(position, changes[position])
+        for position, entry in changes.items():
+            if entry.formula:
+                check_formula(entry.value, name_of(*position))
+        CellWriter(self._sheet, Styles(package), self.formulas, from_1904=from_1904).write(changes)
         follow_changes(self._sheet.root, changes, fresh=not self.grid.lines)
         if changes.keys() & self.formulas.keys():
             # Excel's list of formula cells must not name any other. It makes the list again.
@@ -63,7 +66,11 @@ class Workbook:
         mark_for_recalculation(package, self.grid.sheet, changes)
 
     def save(self, draft: Path) -> None:
-        self._package.save(draft)
+        try:
+            self._package.save(draft)
+        except (BadZipFile, zlib.error, NotImplementedError) as error:
+            # A part that the edit did not need is read only now, to be copied.
+            raise damaged(self._path, error) from None
 
     def misread(self, draft: Path, changes: Mapping[Position, Entry]) -> tuple[Position, Any] | None:
         """A cell that another library does not read as it was written."""

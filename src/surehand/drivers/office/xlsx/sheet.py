@@ -1,6 +1,7 @@
 """Changing the cells of one sheet's XML."""
 
 import re
+from collections.abc import Mapping
 from datetime import date, datetime, time
 from decimal import Decimal
 
@@ -10,6 +11,7 @@ from openpyxl.utils.datetime import CALENDAR_MAC_1904, CALENDAR_WINDOWS_1900, to
 from surehand.core.addresses import Area, Position, area_of, name_of, position_of
 from surehand.core.errors import Code, Failure
 from surehand.drivers.office.entries import LONGEST_TEXT, Entry
+from surehand.drivers.office.look import is_figure
 from surehand.drivers.office.xlsx.package import Element, add
 from surehand.drivers.office.xlsx.styles import Styles, format_kind
 
@@ -107,8 +109,15 @@ class CellWriter:
         self._epoch = CALENDAR_MAC_1904 if from_1904 else CALENDAR_WINDOWS_1900
         self._merged = sheet.areas("{*}mergeCells/{*}mergeCell")
         self._arrays = sheet.areas("{*}sheetData/*/*/{*}f[@t='array']") if formulas else []
+        self._changes: Mapping[Position, Entry] = {}
+        self._given_our_header: set[Position] = set()
 
-    def put(self, position: Position, entry: Entry) -> None:
+    def write(self, changes: Mapping[Position, Entry]) -> None:
+        self._changes = changes
+        for position in sorted(changes):
+            self._put(position, changes[position])
+
+    def _put(self, position: Position, entry: Entry) -> None:
         self._check(position, entry)
         style = self._style(position, entry)
         cell = self._sheet.cell(*position)
@@ -161,8 +170,10 @@ class CellWriter:
         cells = (cell for model in models if model and (cell := sheet.find(*model)) is not None)
         model = next(cells, None)
         style = sheet.default_style(row, column) if model is None else int(model.get("s", 0))
-        if entry.header and not style and not self._continues_plain_header(position):
-            return styles.header()
+        beside_ours = (row, column - 1) in self._given_our_header
+        if entry.header and ((not style and not self._continues_plain_header(position)) or beside_ours):
+            self._given_our_header.add(position)
+            return styles.header(right=self._figures_under(position))
         if entry.value is None:
             return style
         has, needs = format_kind(styles.format_of(style)), format_kind(entry.number_format)
@@ -179,6 +190,10 @@ class CellWriter:
             if misleading and has != needs
             else style
         )
+
+    def _figures_under(self, position: Position) -> bool:
+        below = self._changes.get((position[0] + 1, position[1]))
+        return below is not None and (below.formula or is_figure(below.value))
 
     def _continues_plain_header(self, position: Position) -> bool:
         """Whether the header is the user's own, with no style. It is left so."""

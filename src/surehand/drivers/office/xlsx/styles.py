@@ -59,7 +59,7 @@ class Styles:
         """Text in this style stays text when a person edits the cell."""
         return self._derived(style, ("quoted",), lambda root, copy: copy.set("quotePrefix", "1"))
 
-    def header(self) -> int:
+    def header(self, *, right: bool) -> int:
         def change(root: Element, copy: Element) -> None:
             fonts, fills = root.find("{*}fonts"), root.find("{*}fills")
             font = add(fonts, "font")
@@ -70,9 +70,12 @@ class Styles:
             fill = add(fills, "fill")
             add(add(fill, "patternFill", patternType="solid"), "fgColor", rgb=f"FF{HEADER_FILL}")
             copy.attrib.update({"fontId": str(_place_of(font)), "fillId": str(_place_of(fill))})
-            copy.attrib.update({"applyFont": "1", "applyFill": "1"})
+            copy.attrib.update({"applyFont": "1", "applyFill": "1", "applyAlignment": "1"})
+            # The indent keeps the name from under the filter's button.
+            side = {"horizontal": "right", "indent": "2"} if right else {"horizontal": "left"}
+            found_or_added(copy, "alignment", ("protection",)).attrib.update(side)
 
-        return self._derived(0, ("header",), change)
+        return self._derived(0, ("header", str(right)), change)
 
     def _derived(self, style: int, name: tuple[str, ...], change: Callable[[Element, Element], None]) -> int:
         if (style, *name) not in self._made:
