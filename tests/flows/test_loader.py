@@ -161,6 +161,7 @@ def test_a_mistake_has_its_file_its_line_and_a_remedy(mistake, steps, line, word
         ("", "not a flow"),
         ("- click: Save", "not a flow"),
         ("step: [back]", 'Did you mean "steps"?'),
+        ("steps: [back]\ninterruptions: [back]", "An interruption is"),
         ("steps: []", "steps"),
         ("steps: [back]\nvars: [a]", '"vars" must be a map'),
         ('steps: [back]\nsetup: [{click: "{{ row.A }}"}]', '"setup" has no row'),

@@ -34,6 +34,8 @@ from surehand import Surehand
             "{extract: {a: title}, multi: {b: .price}, limit: 3}",
         ),
         ("{action: extract, multi: {b: .price}}", "{extract: null, multi: {b: .price}}"),
+        ("{action: launch, app: erp.exe}, {action: windows}", "{launch: erp.exe}, windows"),
+        ("{action: focus, title: .*ERP.*}", "{focus: .*ERP.*}"),
         ("{action: read, limit: 120}", "snapshot"),
         ("{action: read, path: a.docx, limit: 9}", "{read_doc: a.docx}"),
         ("{action: append, path: a.xlsx, rows: [[1]]}", "{write_rows: a.xlsx, append: true, rows: [[1]]}"),

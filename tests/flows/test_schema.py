@@ -30,6 +30,7 @@ def editor():
         *(pytest.param(path.read_text("utf-8"), id=path.stem) for path in sorted(EXAMPLES.glob("*.yaml"))),
         *(pytest.param(text, id=f"docs-{number}") for number, text in enumerate(IN_THE_DOCS)),
         'vars: {n: 1}\nsteps: [back, {wait: "{{ n }}"}, {click: 7, on_error: [back]}, {action: back}]',
+        "steps: [back]\ninterruptions: [{if: {text: Notice}, then: [{click: Close}]}]",
         "steps: [{if: {not: {text: a}}, then: [{skip_row: b}]}, {expect: [a, {gone: b}]}]",
     ],
 )

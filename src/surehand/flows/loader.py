@@ -47,6 +47,8 @@ class FlowFile(Model):
     """Steps that run once per row, or once."""
     verify: list[Any] | None = None
     """Steps that look the record up, after each row and to settle doubt. They cannot commit."""
+    interruptions: list[Any] | None = None
+    """`if` steps, tried when a step fails, that clear away what may appear at any time, such as a notice."""
 
 
 class FlowMistakes(UsageError):
@@ -66,8 +68,11 @@ def load_flow(path: Path, sources: Mapping[str, str] | None = None) -> Flow:
     data, reader = loader.open(path)
     sections = {
         name: reader.read(data[name], name, line_of(data, name)) if isinstance(data.get(name), list) else []
-        for name in ("setup", "steps", "verify")
+        for name in ("setup", "steps", "verify", "interruptions")
     }
+    for step in sections["interruptions"]:
+        if step.action.verb != "if" or not isinstance(step.params["condition"], dict | list):
+            reader.report(step.where.line, 'An interruption is "- if: {text: ...}" with "then:" steps.')
     if loader.problems:
         raise FlowMistakes(
             sorted(loader.problems, key=lambda p: (p.where.file, p.where.line) if p.where else ("", 0))
@@ -79,6 +84,7 @@ def load_flow(path: Path, sources: Mapping[str, str] | None = None) -> Flow:
         steps=sections["steps"],
         setup=sections["setup"],
         verify=sections["verify"],
+        interruptions=sections["interruptions"],
         description=str(data.get("description") or ""),
         vars=data.get("vars") or {},
         key=data.get("key"),
@@ -134,7 +140,7 @@ class _Loader:
             )
         data, reader = self.open(path)
         try:
-            for key in data.keys() & {"setup", "verify", "key", "group_by"}:
+            for key in data.keys() & {"setup", "verify", "key", "group_by", "interruptions"}:
                 reader.report(line_of(data, key), f'"{key}" belongs in the flow that includes this one.')
             screens, defaults = (
                 v if isinstance(v := data.get(key), dict) else {} for key in ("screens", "vars")

@@ -53,6 +53,7 @@ def find_uses(flow: Flow, given: Collection[str] = ()) -> Uses:
         reader.define(name, known, where)
     reader.data(flow.signed_in, known, flow.where("signed_in"))
     reader.data(flow.key, known | {"row"}, flow.where("key"))
+    reader.steps(flow.interruptions, set(known))
     reader.steps(flow.setup, known)
     known.add("row")
     reader.steps(flow.steps, known)

@@ -9,7 +9,7 @@ from typing import Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel
 
-from surehand.core.actions import ANY_SCREEN, Effect, Params, catalogue
+from surehand.core.actions import Params, catalogue
 from surehand.core.condition import Condition
 from surehand.core.step import Options
 from surehand.core.target import Target
@@ -18,13 +18,16 @@ from surehand.flows.loader import FlowFile
 from surehand.flows.validation import keys_of
 
 COMMAND = "python -m surehand.flows.reference docs/reference.md"
+# By the module that declares the verb.
 _SECTIONS = {
-    ANY_SCREEN: "Browser and desktop",
+    "screen": "Browser and desktop",
     "browser": "Browser",
     "desktop": "Desktop",
     "office": "Office",
+    "control": "Control",
+    "model": "Model",
 }
-_CONTROL = "Control"
+_OTHER = "Other"
 _LINKED = {Target: "[target](#targets)", Condition: "[condition](#conditions)"}
 
 
@@ -36,7 +39,7 @@ def _lines() -> Iterator[str]:
     yield f"<!-- Generated. To update: {COMMAND} -->"
     yield "# Reference\n\nEvery key, verb and filter. [Flows](flows.md) shows how they fit together."
     yield from _table("## Top-level keys", FlowFile)
-    order = [*_SECTIONS.values(), _CONTROL]
+    order = [*_SECTIONS.values(), _OTHER]
     # Verbs of other packages have their own documents.
     own = [action for action in catalogue().values() if action.__module__.startswith("surehand.")]
     for section, actions in groupby(sorted(own, key=lambda one: order.index(_section(one))), _section):
@@ -53,7 +56,7 @@ def _lines() -> Iterator[str]:
 
 
 def _section(action: type[Params]) -> str:
-    return _CONTROL if action.effect is Effect.CONTROL else _SECTIONS.get(action.driver, _CONTROL)
+    return _SECTIONS.get(action.__module__.rpartition(".")[2], _OTHER)
 
 
 def _verb(action: type[Params]) -> Iterator[str]:
