@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal, Self, get_args
 
+from surehand.api.acceptance import Author, author_of
 from surehand.api.drivers import Drivers
 from surehand.api.history import History
 from surehand.api.intake import check_rows, checked_uses, require_secrets, results_path, take_in
@@ -24,7 +25,7 @@ from surehand.engine import amend
 from surehand.engine.context import RunContext
 from surehand.engine.run import Runner
 from surehand.engine.session import Session
-from surehand.engine.start import rules_for, starting_names
+from surehand.engine.start import rules_for, starting_names, trusted_names
 from surehand.flows.loader import load_flow
 from surehand.journal.records import Plan, RowRecord
 from surehand.journal.writer import RunWriter
@@ -98,14 +99,19 @@ class AsyncSurehand(History):
         yes: bool = False,
         dry_run: bool = False,
         again: bool = False,
+        started_by: Author = "person",
     ) -> RunResult:
-        """Runs a flow, once or once per row. The arguments are those of `surehand run`."""
+        """Runs a flow, once or once per row. The arguments are those of `surehand run`.
+
+        With `started_by="model"`, the variables and rows name no host, and no file outside the allowed ones.
+        """
         if not 1 <= parallel <= MOST_PAGES or (rate is not None and rate <= 0):
             raise UsageError(f"--parallel must be from 1 to {MOST_PAGES}, and --rate above 0.")
         loaded = load_flow(find_flow(flow, self.settings.home, to_run=True))
         plan = _plan(loaded, rows, vars, sheet=sheet, header_row=header_row, dates=dates)
         plan = replace(plan, results=results_path(results, plan), parallel=parallel, rate=rate)
-        plan = replace(plan, yes=yes, dry_run=dry_run, again=again)
+        plan = replace(plan, yes=yes, dry_run=dry_run, again=again, started_by=started_by)
+        plan = replace(plan, author=author_of(loaded, self.settings, started_by=started_by))
         plan = replace(plan, open_fields=bool(self.settings.open_fields))
         uses, secrets = checked_uses(loaded, plan), Secrets(Redactor(), self._given_secrets)
         plan, units = take_in(loaded, plan, uses, secrets)
@@ -197,6 +203,8 @@ class AsyncSurehand(History):
         async with self._context(writer, flow, secrets, flow.profile) as context:
             context.notify = lambda message: tell(Note(None, None, message))
             tell(None)
+            if context.plan.author == "model":
+                context.notify(f'A model\'s rules apply until: surehand accept "{flow.path}"')
             await Runner(context, flow, on_row).work()
         return self._write_results(writer)
 
@@ -207,7 +215,10 @@ class AsyncSurehand(History):
         plan, journal = writer.run.plan, self._journal
         names = starting_names(flow, plan, secrets)
         rules = rules_for(
-            [*flow.setup, *flow.steps, *flow.verify] if flow else [], plan, self.settings, names
+            [*flow.setup, *flow.steps, *flow.verify] if flow else [],
+            plan,
+            self.settings,
+            trusted_names(flow, plan, secrets),
         )
         drivers = Drivers(Workplace(self.settings, secrets.redactor, journal.folder(writer.run.id), profile))
         context = RunContext(

@@ -35,6 +35,18 @@ async def _browser(settings: Settings) -> str:
     return await describe_browser(settings)
 
 
+async def _desktop(settings: Settings) -> str:
+    from surehand.drivers.desktop.readiness import describe_desktop
+
+    return await describe_desktop()
+
+
+async def _vision(settings: Settings) -> str:
+    from surehand.drivers.desktop.readiness import describe_vision
+
+    return await describe_vision()
+
+
 async def _keyring(settings: Settings) -> str:
     import keyring
 
@@ -52,6 +64,8 @@ _CHECKS: dict[str, Callable[[Settings], Awaitable[str]]] = {
     "Surehand": _version,
     "Journal": _journal,
     "Browser": _browser,
+    "Desktop": _desktop,
+    "Vision": _vision,
     "Keyring": _keyring,
     "Policy": _policy,
 }

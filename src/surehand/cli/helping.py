@@ -42,19 +42,22 @@ def schema() -> None:
 
 @commands.command()
 def observe(
-    url: Url,
+    url: Annotated[str | None, Argument(metavar="[URL]", help="The page's address.")] = None,
+    window: Annotated[str | None, Option(metavar="TITLE", help="A desktop window, instead.")] = None,
     find: Annotated[str | None, Option(metavar="WORDS", help="Only what mentions these words.")] = None,
     page: Annotated[int, Option(min=1, help="Which page of a long snapshot.")] = 1,
     profile: Annotated[str | None, Option(metavar="NAME", help="A saved sign-in.")] = None,
     headed: o.Headed = False,
     json: o.Json = False,
 ) -> None:
-    """Show a page's controls and text, with the names for a flow."""
-    from surehand import Surehand, SurehandError
+    """Show a page's or window's controls and text, with the names for a flow."""
+    from surehand import Surehand, SurehandError, UsageError
     from surehand.cli.display import print_json
 
+    if (url is None) == (window is None):
+        raise UsageError("Give an address, or --window TITLE.")
     with Surehand(**o.window(headed)) as hand, hand.session(profile=profile) as session:
-        opened = session.act({"navigate": "{{ url }}"}, url=url)[-1]
+        opened = session.act({"navigate" if url else "focus": "{{ place }}"}, place=url or window)[-1]
         if not opened.ok:
             raise SurehandError(str(opened))
         snapshot = session.observe()

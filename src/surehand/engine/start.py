@@ -1,8 +1,9 @@
 """What a run starts from: its variables, and the rules that its flow runs under."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +31,17 @@ def starting_names(flow: Flow | None, plan: Plan, secrets: Mapping[str, Secret])
             names[name] = plan.vars[name] if name in plan.vars else render(default, names)
         except Failure as failure:
             raise UsageError(failure.message, fix=failure.fix, where=flow.where("vars")) from None
+    return names
+
+
+def trusted_names(flow: Flow | None, plan: Plan, secrets: Mapping[str, Secret]) -> dict[str, Any]:
+    """The names through which a flow names hosts and files. What a model gave is not among them."""
+    if plan.started_by == "person":
+        return starting_names(flow, plan, secrets)
+    names = starting_names(None, replace(plan, vars={}), secrets)
+    for name, default in flow.vars.items() if flow else ():
+        with suppress(Failure):
+            names[name] = render(default, names)
     return names
 
 
@@ -63,9 +75,19 @@ def _ends_in_variable(written: str, text: str) -> bool:
     return is_template(written) and written.endswith("}}") and bool(host_of(text))
 
 
+def _named_files(steps: Sequence[Step], names: Mapping[str, Any]) -> Iterator[str]:
+    """Whatever the steps spell out that could be a path."""
+    for step in every_step(steps):
+        for written in step.params.values():
+            with suppress(Failure, ValueError, OSError, RuntimeError):
+                if isinstance(text := render(written, names), str):
+                    yield str((step.folder / Path(text).expanduser()).resolve())
+
+
 def rules_for(steps: Sequence[Step], plan: Plan, settings: Settings, names: Mapping[str, Any]) -> Rules:
     """A person's steps may reach what they name through literals and variables. A model's name nothing."""
     named: list[Reach] = []
+    steered = plan.started_by == "model"
     if plan.author == "person":
         named = [reach for step in every_step(steps) for reach in named_reaches(step, names)]
         named += [Reach("url", value) for value in names.values() if isinstance(value, str)]
@@ -76,7 +98,10 @@ def rules_for(steps: Sequence[Step], plan: Plan, settings: Settings, names: Mapp
         apps=settings.allowed_apps,
         folders=[Path(folder).expanduser().resolve() for folder in settings.allowed_folders],
         named_hosts=frozenset(host_of(reach.name) for reach in named if reach.kind == "url") - {""},
-        named_apps=frozenset(reach.name for reach in named if reach.kind == "app"),
+        named_apps=frozenset(reach.name for reach in named if reach.kind in ("app", "window")),
+        steered=steered,
+        named_files=frozenset(_named_files(steps, names) if steered else ()),
+        hosts_of_secrets=settings.hosts_of_secrets,
         own=own,
         open_fields=settings.open_fields,
         yes=plan.yes or settings.allow_state_changing_actions,

@@ -4,6 +4,7 @@ import asyncio
 from collections import ChainMap
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 from surehand.core.actions import Effect, Params
@@ -59,28 +60,32 @@ class Walk:
     def names(self) -> Mapping[str, Any]:
         return ChainMap(self.local, self.ledger.names, self.outer)  # type: ignore[arg-type]
 
+    @property
+    def _folder(self) -> Path:
+        return Path(self.run.plan.path).parent
+
     async def steps(self, steps: Sequence[Step]) -> None:
         for step in steps:
             self._stop_if_safe()
             if not (self.replay and self.replay.passes_over(step, self._position(step))):
                 await self._with_recovery(step)
 
-    async def holds(self, test: Any, timeout: float | None = None) -> bool:
+    async def holds(self, test: Any, timeout: float | None = None, folder: Path | None = None) -> bool:
         """The truth of an `if`: a template's value, or a condition once the screen has settled."""
         if isinstance(test, dict | list):
-            return await self.shows(test, timeout)
+            return await self.shows(test, timeout, folder)
         value = render(test, self.names)
         flag = as_flag(value) if isinstance(value, str) else None
         return bool(value) if flag is None else flag
 
-    async def shows(self, condition: Any, timeout: float | None = None) -> bool:
+    async def shows(self, condition: Any, timeout: float | None = None, folder: Path | None = None) -> bool:
         """Whether a condition holds once the screen has settled. Here a string is visible text."""
         value = render(condition, self.names)
         lookout = Lookout(await self.hand.surfaces.for_action(Expect), self._screen)
         deadline = Deadline(timeout or self.run.settings.timeout)
         async with deadline.enforced():
             await settled(lookout.surface, deadline)
-            return (await lookout.sight(validated(Condition, value))).holds
+            return (await lookout.sight(validated(Condition, value, folder or self._folder))).holds
 
     def _stop_if_safe(self) -> None:
         if self.run.should_stop() and not self.ledger.sent:
@@ -137,11 +142,11 @@ class Walk:
     async def _applies(self, step: Step) -> bool:
         if "if" not in step.options or (self.replay and self.replay.leads_through(self._position(step))):
             return True
-        return await self.holds(step.options["if"])
+        return await self.holds(step.options["if"], folder=step.folder)
 
     def _options(self, step: Step) -> Options:
         given = {key: value for key, value in step.options.items() if key not in ("if", "description")}
-        return validated(Options, render(given, self.names)) if given else _PLAIN
+        return validated(Options, render(given, self.names), step.folder) if given else _PLAIN
 
     async def _step(self, step: Step, options: Options) -> None:
         if self.replay and self.replay.leads_through(f"{self._position(step)}/on_error"):
@@ -150,7 +155,7 @@ class Walk:
         params = step.params if step.action in (If, Set) else render(step.params, self.names)
         if is_data_check(step):
             return self._check(step, params["condition"])
-        action = validated(step.action, params)
+        action = validated(step.action, params, step.folder)
         action.in_folder(step.folder)
         if self.run.assistant and await self.run.assistant.takes(self, step, action):
             return None
@@ -199,7 +204,7 @@ class Walk:
                     taken[0]
                     if taken
                     else "then"
-                    if await self.holds(action.condition, options.timeout)
+                    if await self.holds(action.condition, options.timeout, step.folder)
                     else "else"
                 )
                 await self.steps(step.blocks.get(branch, []))
@@ -254,4 +259,4 @@ class Walk:
             raise Failure(
                 Code.BAD_VALUE, f'"screens:" has no "{name}".', fix=did_you_mean(as_text(name), self.screens)
             )
-        return validated(Condition, render(self.screens[name], self.names))
+        return validated(Condition, render(self.screens[name], self.names), self._folder)
