@@ -1,0 +1,75 @@
+"""Inspecting an interface: it is opened through the one path, under the usual policy, and looked at."""
+
+import re
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+from surehand.api.client import AsyncSurehand, PathLike
+from surehand.api.examiner import Examiner
+from surehand.core.errors import UsageError
+from surehand.core.outcome import Outcome, RunStatus, Verdict
+from surehand.engine.context import RunContext
+from surehand.reports.inspection.findings import Inspection
+from surehand.reports.inspection.steps import Trial
+from surehand.reports.summary import Progress
+
+_HELD_INPUT = re.compile(r"stopped before (?:fill|type) ?(.*) \(([^()]*)\), which (sends \S+ \S+)\. ")
+
+
+class Inspector(AsyncSurehand):
+    """`AsyncSurehand`, with `inspect`."""
+
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(on_progress=self._after_one_row, **settings)
+        self._examiner = Examiner()
+
+    def _after_one_row(self, progress: Progress) -> None:
+        if self._examiner.tried and progress.note and progress.note.status:
+            self.stop()
+
+    async def inspect(
+        self,
+        url: str | None = None,
+        *,
+        window: str | None = None,
+        profile: str | None = None,
+        flow: PathLike | None = None,
+        yes: bool = False,
+        **options: Any,
+    ) -> Inspection:
+        """Looks at a page or a window, and at one row of a flow. Without `yes`, that row commits nothing.
+
+        `options` are those of `run` that say what the flow works on, such as `rows` and `vars`.
+        """
+        if (url and window) or not (url or window or flow):
+            raise UsageError("Give a URL or --window TITLE, with or without --flow FLOW.")
+        if not flow and (yes or any(options.values())):
+            raise UsageError("--rows, --var and --yes need --flow FLOW.")
+        self._examiner = examiner = Examiner()
+        if url or window:
+            async with self.session(profile=profile) as session:
+                await (examiner.visit(session, url) if url else examiner.focus(session, window or ""))
+        if flow:
+            await self._try(flow, yes, options)
+        return examiner.inspection
+
+    async def _try(self, flow: PathLike, yes: bool, options: dict[str, Any]) -> None:
+        examiner, result = self._examiner, await self.run(flow, yes=yes, dry_run=not yes, **options)
+        if result.status not in (RunStatus.DONE, RunStatus.FAILED):
+            self.cancel(result.run_id)
+        told = [note.message for note in (*result.errors, *result.notes)]
+        if not examiner.inspection.screens:
+            raise UsageError(" ".join(["The flow opened no page or window.", *told[:1]]))
+        for message in told[-1:]:
+            # In a dry run the write is held, which ends the row before the step has an outcome.
+            if held := _HELD_INPUT.search(message):
+                trial = Trial(Outcome(Verdict.SKIPPED, f"It {held[3]}."), wrote_on_input=True)
+                examiner.add_step(trial, held[1], held[2])
+            examiner.inspection.notes.append(message)
+
+    @asynccontextmanager
+    async def _context(self, *given: Any, **named: Any) -> AsyncIterator[RunContext]:
+        async with super()._context(*given, **named) as context:
+            context.onlooker = self._examiner.judge if context.plan.path else self._examiner.look_on
+            yield context

@@ -1,0 +1,111 @@
+"""Telling a chat or another program that a run needs a person, or has ended.
+
+A message holds nothing from a page or a row: it leaves the machine, and chats read markup in it.
+"""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from typing import Any
+
+from surehand.core.errors import Failure, SurehandError
+from surehand.core.outcome import RunStatus
+from surehand.core.question import Question
+from surehand.drivers.browser.requests import refusal_in
+from surehand.engine.context import RunContext
+from surehand.engine.task import without_iterations
+from surehand.flows.templates import render
+
+# In the home folder while a console runs: its address.
+CONSOLE_ADDRESS = "console.url"
+_TIMEOUT = 5.0
+_PAUSES = (0, 0.5, 2)
+_ENDINGS = {
+    RunStatus.DONE: "is done",
+    RunStatus.FAILED: "has failures",
+    RunStatus.CANCELLED: "was cancelled",
+    RunStatus.PAUSED: "has paused",
+    RunStatus.INTERRUPTED: "was interrupted",
+    RunStatus.IN_DOUBT: "has rows in doubt, for a person to look up",
+    RunStatus.AWAITING_HUMAN: "waits for a person",
+}
+
+
+@asynccontextmanager
+async def announcing(run: RunContext) -> AsyncIterator[None]:
+    """Announces each step's first question, and the run's end. A webhook that fails only warns."""
+    if not run.settings.webhook_url or run.plan.dry_run:
+        yield
+        return
+    sending: dict[str, asyncio.Task[None]] = {}
+
+    def on_question(question: Question) -> None:
+        if (step := without_iterations(question.step)) not in sending:
+            sending[step] = asyncio.create_task(_announce(run, RunStatus.AWAITING_HUMAN))
+
+    run.on_question = on_question
+    try:
+        yield
+    finally:
+        await asyncio.gather(*sending.values())
+    if not (sending and run.writer.run.status is RunStatus.AWAITING_HUMAN):
+        await _announce(run, run.writer.run.status)
+
+
+async def _announce(run: RunContext, status: RunStatus) -> None:
+    try:
+        await _post(run.settings.webhook_url, _body(run.settings.webhook_body, _facts(run, status)))
+    except SurehandError as error:
+        run.notify(f"The webhook was not delivered. {error}")
+
+
+def _facts(run: RunContext, status: RunStatus) -> dict[str, Any]:
+    counts = {one.value: count for one, count in run.journal.counts(run.id).items()}
+    url = ""
+    with suppress(OSError):
+        url = f"{(run.settings.home / CONSOLE_ADDRESS).read_text('utf-8')}/runs/{run.id}"
+    told = ", ".join(f"{count} {name.replace('_', ' ')}" for name, count in counts.items() if count)
+    flow, needed = run.writer.run.flow, status in (RunStatus.AWAITING_HUMAN, RunStatus.IN_DOUBT)
+    return {
+        "event": "person_needed" if needed else "run_ended",
+        "run_id": run.id,
+        "flow": flow,
+        "status": status.value,
+        "counts": counts,
+        "url": url,
+        "text": f"Surehand: {flow} (run {run.id}) {_ENDINGS[status]}. Rows: {told or 'none'}. {url}".strip(),
+    }
+
+
+def _body(template: str, facts: dict[str, Any]) -> Any:
+    """The template is read as JSON first and filled in after, so no value can break out of its text."""
+    try:
+        return render(json.loads(template), facts) if template else facts
+    except (ValueError, Failure) as error:
+        raise SurehandError(f"The setting webhook_body is not JSON with templates: {error}") from None
+
+
+async def _post(url: str, body: Any) -> None:
+    import httpx
+
+    # The address is as good as a password, so no message repeats it.
+    trouble = ""
+    async with httpx.AsyncClient(timeout=_TIMEOUT) as client:
+        for pause in _PAUSES:
+            await asyncio.sleep(pause)
+            try:
+                response = await client.post(url, json=body)
+            except (httpx.InvalidURL, httpx.UnsupportedProtocol):
+                raise SurehandError("The setting webhook_url is not an http or https address.") from None
+            except httpx.HTTPError as error:
+                trouble = f"It gave no answer ({type(error).__name__})."
+                continue
+            # DingTalk and WeCom refuse in the body of a 200.
+            refusal = refusal_in(response.text)
+            if response.is_success and not refusal:
+                return
+            trouble = f"It answered HTTP {response.status_code}. {refusal}".strip()
+            if response.status_code < 500 and response.status_code != 429:
+                break
+    raise SurehandError(trouble)

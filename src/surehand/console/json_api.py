@@ -1,0 +1,244 @@
+"""The JSON API. Its paths and keys are public."""
+
+import io
+import json
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from datetime import date
+from tempfile import TemporaryFile
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Body, Depends, Form, Query, Request, Response, UploadFile
+from fastapi.responses import FileResponse, StreamingResponse
+from fastapi.security import HTTPBearer
+from pydantic import BaseModel, ConfigDict, Field
+
+from surehand.console.desk import AtDesk, Desk, Missing
+from surehand.console.drawing import language_of
+from surehand.console.pages import Line
+from surehand.console.shelf import Offer
+from surehand.core.errors import UsageError
+from surehand.core.outcome import RowStatus, Verdict
+from surehand.core.question import Question
+from surehand.core.values import as_text
+from surehand.journal.queries import Grouping
+from surehand.reports.audit import write_audit
+from surehand.reports.html.run_report import run_report
+from surehand.reports.summary import RunResult
+
+# The token is checked before any route; this only says so in the OpenAPI document.
+routes = APIRouter(prefix="/api", dependencies=[Depends(HTTPBearer(auto_error=False))])
+Limit = Annotated[int, Query(ge=1, le=1000)]
+Offset = Annotated[int, Query(ge=0, lt=2**31)]
+
+
+@dataclass(frozen=True)
+class RowState:
+    run_id: str
+    row: int
+    status: RowStatus
+    code: str | None
+    message: str
+    outputs: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class OpenQuestion(Question):
+    id: int = 0
+
+
+@dataclass(frozen=True)
+class Inbox:
+    questions: list[OpenQuestion]
+    in_doubt: list[RowState]
+
+
+class Reply(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    approved: bool
+    for_all: bool = Field(False, description="Also approves this step for the run's remaining rows.")
+    text: str = Field("", description="What a `human` step asks for.")
+
+
+def _json(data: Any, status: int = 200) -> Response:
+    """As `--json` spells values, which is not as pydantic would."""
+    return Response(json.dumps(data, default=as_text), status, media_type="application/json")
+
+
+def _state(desk: Desk, run: str, status: int = 200) -> Response:
+    return _json(desk.show(desk.story(run).run.id).json(), status)
+
+
+def _row(run: str, row: Any) -> RowState:
+    return RowState(run, row.line, row.status, row.code, row.message, row.outputs)
+
+
+def _saved_as(name: str) -> dict[str, str]:
+    return {"Content-Disposition": f'attachment; filename="{name}"'}
+
+
+@routes.get("/flows")
+def list_flows(desk: AtDesk) -> list[Offer]:
+    """The flows that can be started."""
+    return desk.shelf.offers()
+
+
+@routes.get("/runs", response_model=list[RunResult])
+def list_runs(
+    desk: AtDesk, flow: str = "", status: str = "", offset: Offset = 0, limit: Limit = 50
+) -> Response:
+    """Newest first."""
+    return _json([desk.show(run).json() for run in desk.queries.run_ids(flow, status, offset, limit)[1]])
+
+
+@routes.post("/runs", response_model=RunResult, status_code=202)
+def start_run(
+    desk: AtDesk,
+    flow: Annotated[str, Form()],
+    rows: UploadFile | None = None,
+    var: Annotated[list[str] | None, Form(description="`NAME=VALUE`, once for each variable.")] = None,
+    sheet: Annotated[str | None, Form()] = None,
+    header_row: Annotated[int | None, Form(ge=1)] = None,
+    dates: Annotated[Literal["day-first", "month-first"] | None, Form()] = None,
+    parallel: Annotated[int, Form()] = 1,
+    rate: Annotated[float | None, Form()] = None,
+    yes: Annotated[bool, Form()] = False,
+    dry_run: Annotated[bool, Form()] = False,
+    again: Annotated[bool, Form()] = False,
+) -> Response:
+    """Starts a flow, with the options of `surehand run`, and answers as soon as it is under way."""
+    if not all("=" in pair for pair in var or []):
+        raise UsageError('"var" takes NAME=VALUE.')
+    run = desk.start(
+        flow,
+        (rows.filename, rows.file) if rows and rows.filename else None,
+        vars={name: value for name, _, value in (pair.partition("=") for pair in var or [])},
+        sheet=sheet,
+        header_row=header_row,
+        dates=dates,
+        parallel=parallel,
+        rate=rate,
+        yes=yes,
+        dry_run=dry_run,
+        again=again,
+    )
+    return _state(desk, run, 202)
+
+
+@routes.get("/runs/{run}", response_model=RunResult)
+def show_run(desk: AtDesk, run: str) -> Response:
+    """The object that `surehand show --json` prints."""
+    return _state(desk, run)
+
+
+@routes.get("/runs/{run}/rows", response_model=list[RowState])
+def list_rows(
+    desk: AtDesk, run: str, status: RowStatus | None = None, offset: Offset = 0, limit: Limit = 200
+) -> Response:
+    """In the order of the sheet."""
+    run = desk.story(run).run.id
+    return _json([asdict(_row(run, row)) for row in desk.queries.rows(run, status, "", offset, limit)[1]])
+
+
+@routes.post("/runs/{run}/pause", response_model=RunResult)
+def pause_run(desk: AtDesk, run: str) -> Response:
+    """Asks a run to stop at its next safe point."""
+    return _json(desk.pause(desk.story(run).run.id).json())
+
+
+@routes.post("/runs/{run}/resume", response_model=RunResult, status_code=202)
+def resume_run(desk: AtDesk, run: str, retry_failed: Annotated[bool, Body(embed=True)] = False) -> Response:
+    """Goes on with a run, in the console's process."""
+    desk.go_on(desk.story(run).run.id, retry_failed=retry_failed)
+    return _state(desk, run, 202)
+
+
+@routes.post("/runs/{run}/cancel", response_model=RunResult)
+def cancel_run(desk: AtDesk, run: str) -> Response:
+    """Ends a run for good. What it has entered stays."""
+    return _json(desk.cancel(desk.story(run).run.id).json())
+
+
+@routes.post("/runs/{run}/questions/{number}", response_model=RunResult)
+def answer_question(desk: AtDesk, run: str, number: int, reply: Reply) -> Response:
+    """Passes on a person's answer. After a yes, a run that was stored goes on."""
+    if reply.approved:
+        desk.say_yes(run, number, for_all=reply.for_all, text=reply.text)
+    else:
+        desk.reject(desk.story(run).run.id, question=number)
+    return _state(desk, run)
+
+
+@routes.post("/runs/{run}/rows/{line}/settle", response_model=RunResult)
+def settle_row(desk: AtDesk, run: str, line: Line, done: Annotated[bool, Body(embed=True)]) -> Response:
+    """Records whether a row in doubt is in the application."""
+    return _json(desk.settle(desk.story(run).run.id, line, done=done).json())
+
+
+@routes.get("/inbox", response_model=Inbox)
+def show_inbox(desk: AtDesk, limit: Limit = 200) -> Response:
+    """What waits for a person, in all runs."""
+    asked = [OpenQuestion(**vars(one), id=number) for number, one in desk.queries.open_questions().items()]
+    return _json(asdict(Inbox(asked, [_row(*doubt) for doubt in desk.queries.doubts(limit)[1]])))
+
+
+@routes.get("/runs/{run}/report", response_class=Response)
+def download_report(request: Request, desk: AtDesk, run: str) -> Response:
+    """The file that `surehand report` writes. `lang` is `en` or `zh`."""
+    story = desk.story(run)
+    html = run_report(story, language_of(request)).encode(errors="replace")
+    return Response(html, media_type="text/html", headers=_saved_as(f"report-{story.run.id}.html"))
+
+
+@routes.get("/runs/{run}/results", response_class=Response)
+def download_results(desk: AtDesk, run: str) -> Response:
+    """A workbook of the rows, with status, reason and outputs beside them."""
+    kind = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+    run = desk.story(run).run.id
+    return Response(desk.results(run), media_type=kind, headers=_saved_as(f"results-{run}.xlsx"))
+
+
+@routes.get("/runs/{run}/pictures/{name}", response_class=Response)
+def download_picture(desk: AtDesk, run: str, name: str) -> Response:
+    """A PNG, by the last part of the path that a question or an event gives."""
+    if path := desk.story(run).picture(name):
+        return FileResponse(path, media_type="image/png")
+    raise Missing("There is no such picture.")
+
+
+def _filters(
+    run: str | None = None,
+    flow: str | None = None,
+    since: date | None = None,
+    until: date | None = None,
+    verdict: Verdict | None = None,
+    text: str | None = None,
+) -> dict[str, Any]:
+    return {"run": run, "flow": flow, "since": since, "until": until, "verdict": verdict, "text": text}
+
+
+Filters = Annotated[dict[str, Any], Depends(_filters)]
+
+
+@routes.get("/audit", response_class=Response)
+def export_audit(desk: AtDesk, filters: Filters, format: Literal["jsonl", "csv"] = "jsonl") -> Response:
+    """The events, oldest first, as JSON Lines or CSV."""
+    # Without the mark, Excel reads Chinese in the local code page.
+    encoding = "utf-8-sig" if format == "csv" else "utf-8"
+    export = io.TextIOWrapper(TemporaryFile(dir=desk.settings.home), encoding, "replace", newline="")  # noqa: SIM115
+    write_audit(desk.audit(**filters), format, export)
+
+    def chunks() -> Iterator[bytes]:
+        with export:
+            export.seek(0)
+            yield from iter(lambda: export.buffer.read(2**20), b"")
+
+    kind = "text/csv" if format == "csv" else "application/jsonl"
+    return StreamingResponse(chunks(), media_type=kind, headers=_saved_as(f"audit.{format}"))
+
+
+@routes.get("/audit/totals")
+def total_audit(desk: AtDesk, filters: Filters, by: Grouping = "flow") -> list[dict[str, str | int]]:
+    """Actions, commits, verdicts and milliseconds for each group."""
+    return desk.audit_totals(by, **filters)

@@ -1,0 +1,63 @@
+"""Serving the console on loopback until Ctrl-C."""
+
+import signal
+import socket
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
+from pathlib import Path
+from urllib.parse import quote
+
+import uvicorn
+
+from surehand.api.webhook import CONSOLE_ADDRESS
+from surehand.console.access import Access, console_token
+from surehand.console.app import console_app
+from surehand.console.shelf import Shelf
+from surehand.console.workers import Workers
+from surehand.core.driven import CONSOLE_HOSTS
+from surehand.core.errors import UsageError
+from surehand.core.settings import Settings
+from surehand.journal.store import Journal
+
+USUAL_PORT = 8640
+_FOR_REQUESTS = 5
+
+
+def serve(settings: Settings, flows: Sequence[Path], port: int | None, ready: Callable[[str], None]) -> None:
+    """`ready` is given the address, with the token in it. With no port, the usual one or else any."""
+    shelf, workers = Shelf(settings.home, flows), Workers(settings)
+    with closing(Journal(settings.home, settings.database_url)) as journal, _listening(port) as listener:
+        access = Access(console_token(settings), listener.getsockname()[1])
+        app = console_app(settings, journal, workers, shelf, access)
+        # An access log would hold the token of each sign-in.
+        config = uvicorn.Config(
+            app,
+            access_log=False,
+            log_level="warning",
+            proxy_headers=False,
+            server_header=False,
+            ws="none",
+            timeout_graceful_shutdown=_FOR_REQUESTS,
+        )
+        url, address = f"http://{CONSOLE_HOSTS[0]}:{access.port}", settings.home / CONSOLE_ADDRESS
+        address.write_text(url, "utf-8")
+        # Uvicorn passes a signal on once it has shut down, and the runs have yet to reach a safe point.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        try:
+            with suppress(KeyboardInterrupt):
+                ready(f"{url}/?token={quote(access.token, safe='')}")
+                uvicorn.Server(config).run([listener])
+        finally:
+            workers.stop()
+            address.unlink(missing_ok=True)
+
+
+def _listening(port: int | None) -> socket.socket:
+    try:
+        return socket.create_server((CONSOLE_HOSTS[0], USUAL_PORT if port is None else port))
+    except OSError:
+        if port is None:
+            return _listening(0)
+        raise UsageError(
+            f"Port {port} is in use, or not allowed.", fix="Choose another with --port."
+        ) from None
