@@ -38,7 +38,10 @@ async def capture(
     async with launched(settings, headless=False) as (browser, _):
         context = await browser.new_context(no_viewport=True, storage_state=path if path.is_file() else None)
         try:
-            await (await context.new_page()).goto(url, wait_until="domcontentloaded")
+            page = await context.new_page()
+            # A new window has the focus in its address bar, where a password would become a web search.
+            await page.bring_to_front()
+            await page.goto(url, wait_until="domcontentloaded")
         except Error as error:
             raise UsageError(f"{url} did not open: {error.message.splitlines()[0]}.") from None
         state = await context.storage_state()
