@@ -57,6 +57,8 @@ class Hand:
             if outcome.ok and task.step.saves_as:
                 task.ledger.names[task.step.saves_as] = outcome.value
             task.ledger.resolve(ruling.fate, task.position)
+            if self._run.repairs:
+                self._run.repairs.ended(task, outcome)
             if not outcome.ok and outcome.code is not Code.CRASHED:
                 outcome = replace(outcome, picture=await self.picture(task, "failure"))
             elif outcome.ok and self._run.settings.pictures == "steps":
@@ -129,7 +131,8 @@ class Hand:
         refilled: list[object] = []
         while True:
             try:
-                task.aim = aim = await surface.aim(task.action)
+                repairs = self._run.repairs
+                task.aim = aim = await (repairs.aim(task, surface) if repairs else surface.aim(task.action))
                 if aim.drifted:
                     await self._refill(task, aim, refilled)
                 elif not await self._clearance.to_act(task, aim):
