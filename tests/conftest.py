@@ -89,7 +89,7 @@ class Command:
         return process
 
     def finish(self, process, input=""):
-        out, err = process.communicate(input, timeout=240)
+        out, err = process.communicate(input)
         return Finished(process.returncode, out or "", err or "")
 
     def kill(self, process):
