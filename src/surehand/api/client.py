@@ -9,9 +9,10 @@ from typing import Any, Literal, Self, get_args
 
 from surehand.api.acceptance import Author, author_of
 from surehand.api.drivers import Drivers
-from surehand.api.history import History
 from surehand.api.intake import check_rows, checked_uses, require_secrets, results_path, take_in
 from surehand.api.library import find_flow
+from surehand.api.reporting import Reporting
+from surehand.api.webhook import announcing
 from surehand.core.driver import Workplace
 from surehand.core.errors import Failure, UsageError, listed
 from surehand.core.files import check_writable
@@ -37,7 +38,7 @@ DateOrder = Literal["day-first", "month-first"]
 MOST_PAGES = 32
 
 
-class AsyncSurehand(History):
+class AsyncSurehand(Reporting):
     """Runs flows and live sessions.
 
     `approver` puts questions to a person; without one, a run that needs approval waits `wait` seconds for
@@ -205,7 +206,8 @@ class AsyncSurehand(History):
             tell(None)
             if context.plan.author == "model":
                 context.notify(f'A model\'s rules apply until: surehand accept "{flow.path}"')
-            await Runner(context, flow, on_row).work()
+            async with announcing(context):
+                await Runner(context, flow, on_row).work()
         return self._write_results(writer)
 
     @asynccontextmanager

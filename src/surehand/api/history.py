@@ -1,11 +1,9 @@
 """What needs only the journal: looking back, and a person's answers."""
 
 import getpass
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from surehand.core.errors import Failure, UsageError
 from surehand.core.outcome import RunStatus
@@ -43,10 +41,6 @@ class History:
 
     def show(self, run: str) -> RunResult:
         return summarise(self._journal, self._journal.run(run))
-
-    def audit(self, run: str | None = None) -> Iterator[dict[str, Any]]:
-        """Every action, answer and ending, oldest first, with secrets masked."""
-        return (event.flat() for event in self._journal.events(run and self._journal.run(run).id))
 
     def approve(
         self,

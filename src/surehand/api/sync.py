@@ -9,7 +9,7 @@ from functools import update_wrapper
 from typing import Any, Concatenate, Literal, ParamSpec, Self, TypeVar
 
 from surehand.api.client import AsyncSurehand
-from surehand.api.history import History
+from surehand.api.reporting import Reporting
 from surehand.core.outcome import Outcome
 from surehand.core.question import Answer, Question
 from surehand.core.snapshot import Snapshot
@@ -92,7 +92,7 @@ class SyncSession:
         return self._loop.wait_for(self._session.picture())
 
 
-class Surehand(History):
+class Surehand(Reporting):
     """`AsyncSurehand` with calls that block. Its `approver` is a plain function."""
 
     def __init__(

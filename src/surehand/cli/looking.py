@@ -1,6 +1,5 @@
 """Commands that look back."""
 
-from enum import StrEnum
 from typing import Annotated
 
 from typer import Option, Typer
@@ -8,11 +7,6 @@ from typer import Option, Typer
 from surehand.cli import options as o
 
 commands = Typer()
-
-
-class Format(StrEnum):
-    JSONL = "jsonl"
-    CSV = "csv"
 
 
 @commands.command()
@@ -43,18 +37,3 @@ def show(run: o.Run, json: o.Json = False) -> None:
         print_json(result.json())
     else:
         show_result(result, most=None)
-
-
-@commands.command()
-def audit(
-    run: Annotated[str | None, Option("--run", metavar="RUN", help="Only this run.")] = None,
-    format: Annotated[Format, Option(help="JSON Lines or CSV.")] = Format.JSONL,
-) -> None:
-    """Print every action, with who approved it and its verdict."""
-    import sys
-
-    from surehand import Surehand
-    from surehand.reports.audit import write_audit
-
-    with Surehand() as hand:
-        write_audit(hand.audit(run), format.value, sys.stdout)

@@ -2,7 +2,7 @@
 
 import csv
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TextIO
 
 from surehand.core.values import as_text
@@ -14,10 +14,12 @@ _COLUMNS = (
 )
 
 
-def write_audit(events: Iterable[Mapping[str, Any]], form: str, to: TextIO) -> None:
+def write_audit(
+    events: Iterable[Mapping[str, Any]], form: str, to: TextIO, columns: Sequence[str] = _COLUMNS
+) -> None:
     if form == "jsonl":
         to.writelines(json.dumps(event, ensure_ascii=False, default=as_text) + "\n" for event in events)
         return
     table = csv.writer(to, lineterminator="\n")
-    table.writerow(_COLUMNS)
-    table.writerows([csv_text(event.get(column)) for column in _COLUMNS] for event in events)
+    table.writerow(columns)
+    table.writerows([csv_text(event.get(column)) for column in columns] for event in events)

@@ -124,11 +124,11 @@ def summarise(journal: Journal, run: RunRecord) -> RunResult:
         dry_run=run.plan.dry_run,
         started=run.created,
         updated=run.updated,
-        model=_usage([event.data for event in journal.events(run.id, "model")]),
+        model=usage_of([event.data for event in journal.events(run.id, "model")]),
     )
 
 
-def _usage(calls: list[dict[str, Any]]) -> ModelUsage:
+def usage_of(calls: list[dict[str, Any]]) -> ModelUsage:
     read, written = (sum(call.get(key, 0) for call in calls) for key in ("input_tokens", "output_tokens"))
     priced = all("cost" in call for call in calls)
     return ModelUsage(len(calls), read, written, float(sum(c["cost"] for c in calls)) if priced else None)
