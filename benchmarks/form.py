@@ -4,8 +4,8 @@ from tests.apps.site import Reply, Site
 
 TIERS = ["Gold", "Silver", "Bronze"]
 TEXTS = ["Code", "First name", "Last name", "Email", "Phone", "Company", "City"]
-PAGE = f"""<title>New customer</title><h1>New customer</h1><form method=post action=/save>
-{"".join(f'<p><label for=f{n}>{label}</label> <input id=f{n} name="{label}">' for n, label in enumerate(TEXTS))}
+_FIELDS = [f'<p><label for=f{n}>{one}</label> <input id=f{n} name="{one}">' for n, one in enumerate(TEXTS)]
+PAGE = f"""<title>New customer</title><h1>New customer</h1><form method=post action=/save>{"".join(_FIELDS)}
 <p><label for=tier>Tier</label> <select id=tier name=Tier><option><option>{"<option>".join(TIERS)}</select>
 <p><label for=joined>Joined</label> <input id=joined name=Joined type=date>
 <p><label for=active>Active</label> <input id=active name=Active type=checkbox value=yes>

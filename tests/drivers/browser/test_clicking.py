@@ -9,7 +9,8 @@ SAVE = {"click": "Save"}
 
 def saving(then):
     """A page whose Save sends a write, and then shows this."""
-    return f"<button id=s>Save</button><div id=m></div><script>s.onclick = () => post().then(() => m.innerHTML = `{then}`)</script>"
+    return f"""<button id=s>Save</button><div id=m></div>
+        <script>s.onclick = () => post().then(() => m.innerHTML = `{then}`)</script>"""
 
 
 @pytest.mark.parametrize(

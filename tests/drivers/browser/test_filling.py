@@ -75,7 +75,8 @@ async def test_a_value_that_does_not_go_in_fails(page, site, form, field, value,
 
 
 async def test_a_select_that_depends_on_another_is_waited_for_and_its_hidden_twin_left(page, site, form):
-    await form("""<label>Province <select name=p onchange="setTimeout(() => { x.hidden = true; y.hidden = false;
+    await form("""<label>Province <select name=p onchange="setTimeout(() => {
+        x.hidden = true; y.hidden = false;
         y.querySelector('select').innerHTML = '<option><option>Ningbo<option>Hangzhou' }, 500)">
         <option>Jiangsu<option>Zhejiang</select></label>
         <label id=x>City <select name=a><option><option>Suzhou</select></label>
@@ -96,7 +97,8 @@ async def test_a_drop_down_made_of_divs(page, site, form):
 
 async def test_a_type_ahead_that_needs_a_choice_refuses_free_text(page, site, form):
     await form("""<label>Company <span><input id=n autocomplete=off><input type=hidden name=id></span></label>
-        <ul id=l role=listbox></ul><script>n.oninput = () => l.innerHTML = "<li role=option>Acme Ltd"</script>""")
+        <ul id=l role=listbox></ul>
+        <script>n.oninput = () => l.innerHTML = "<li role=option>Acme Ltd"</script>""")
     assert (await page.fails({"fill": "Company", "value": "Acme"})).code == "not_found"
 
 
@@ -127,7 +129,8 @@ async def test_files_reach_the_server(page, site, tmp_path):
 
 def test_a_blank_keeps_the_default_but_not_the_last_rows_value(hand, site, tmp_path):
     url = site.page("""<label>Name <input id=a></label><label>City <input id=b value=Oslo></label>
-        <label>Note <input id=c></label><button onclick="post([a, b, c].map((i) => i.value))">Save</button>""")
+        <label>Note <input id=c></label>
+        <button onclick="post([a, b, c].map((i) => i.value))">Save</button>""")
     (tmp_path / "rows.csv").write_text("Name,City,Note\nAda,,late\nBob,,\n")
     (tmp_path / "flow.yaml").write_text(f"""
         setup: [navigate: "{url}"]

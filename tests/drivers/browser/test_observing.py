@@ -80,8 +80,9 @@ async def test_snapshots_are_small_and_every_row_can_be_found(page, site):
 
 
 async def test_a_mirrored_password_is_in_no_snapshot_and_no_picture(page):
-    await page.open("""<label>Password <input type=password oninput="m.textContent = 'You typed ' + value"></label>
-        <p id=m style="position:absolute;left:0;top:100px;margin:0;width:300px;height:30px;color:#f00"></p>""")
+    await page.open("""<label>Password <input type=password
+        oninput="m.textContent = 'You typed ' + value"></label>
+        <p id=m style="position:absolute;left:0;top:100px;margin:0;width:300px;height:30px"></p>""")
     await page.do({"fill": "Password", "value": "{{ secret.PASSWORD }}"})
     seen = [
         (await page.observe()).json(),

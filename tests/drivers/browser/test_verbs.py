@@ -60,7 +60,8 @@ async def test_paging_is_no_way_around_the_gate(page, paged):
 
 async def test_a_table_that_loads_late_is_read_when_it_is_there(page, site):
     site.route("/rows", Reply(["A", "B"], delay=0.6))
-    await page.open("""<table><thead><tr><th>Item<tbody id=b></table><script>fetch("/rows").then((r) => r.json())
+    await page.open("""<table><thead><tr><th>Item<tbody id=b></table>
+        <script>fetch("/rows").then((r) => r.json())
         .then((rows) => b.innerHTML = rows.map((row) => `<tr><td>${row}`).join(""))</script>""")
     assert await page.do({"read_table": None}) == [{"Item": "A"}, {"Item": "B"}]
 
@@ -117,7 +118,8 @@ async def test_hover_scroll_and_drag(page, site):
         <p id=m>Menu <a href=# onclick="post(['menu'])">Orders</a></p>
         <p draggable=true ondragstart="event.dataTransfer.setData('text', 'card')">Card</p>
         <p ondragover=event.preventDefault() ondrop="post([event.dataTransfer.getData('text')])">Review</p>
-        <p style=height:3000px></p><script>onscroll = () => scrollY > 2000 && (m.title = 1, document.body.append("End"))</script>""")
+        <p style=height:3000px></p>
+        <script>onscroll = () => scrollY > 2000 && document.body.append("End")</script>""")
     await page.attempt({"hover": "Menu"})
     await page.do({"click": "Orders", "settle": 0}, {"drag": "Card", "to": "Review", "settle": 0})
     await page.do({"scroll": "bottom", "expect": "End"})

@@ -25,14 +25,12 @@ class Aftermath:
         self._reported: set[str] = set()
         # What the old page said, before a new one took its place.
         self._submitted = self._socket = False
-        # An action has begun, and no verdict-free time has passed since: its conditions are being watched.
-        self.watching = False
 
     def begin(self, *, trigger: bool, answer: str | None = None) -> int:
         """Puts what happens from now on down to a new action, and gives that action's number."""
         tabs = self._tabs
         self._trigger, self._origin, self._frames = trigger, tabs.current, tabs.current.frames()
-        self._standing, self._submitted, self._socket, self.watching = set(), False, False, True
+        self._standing, self._submitted, self._socket = set(), False, False
         tabs.news = News(answer)
         return tabs.traffic.begin()
 

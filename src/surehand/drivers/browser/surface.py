@@ -8,7 +8,8 @@ from typing import Any
 
 from playwright.async_api import Error
 
-from surehand.core.driver import Effects, Sighting, Surface, Workplace
+from surehand.core.actions import Params
+from surehand.core.driver import Aim, Effects, Sighting, Surface, Workplace
 from surehand.core.errors import Code, Failure
 from surehand.core.snapshot import Snapshot
 from surehand.drivers.browser.aftermath import Aftermath
@@ -49,6 +50,10 @@ class BrowserSurface(Recognising, Surface):
     def place(self) -> str:
         return self.tab.page.url
 
+    async def aim(self, action: Params) -> Aim:
+        self._sightings.clear()
+        return await super().aim(action)
+
     async def effects(self, *, thorough: bool = False) -> Effects:
         return await self.aftermath.effects(thorough=thorough)
 
@@ -61,12 +66,11 @@ class BrowserSurface(Recognising, Surface):
         asked, give_up = f"{key} {argument!r}", time.monotonic() + self.workplace.settings.timeout
         while True:
             try:
-                found = await sight(self, key, argument)
-                self._sightings = dict([*list(self._sightings.items())[-16:], (asked, found)])
+                found = self._sightings[asked] = await sight(self, key, argument)
                 return found
             except Unsteady:
                 # Between two pages nothing is known, and "not there" would be a guess: the last look stands.
-                if asked in self._sightings and self.aftermath.watching:
+                if asked in self._sightings:
                     return self._sightings[asked]
                 if time.monotonic() > give_up:
                     raise Failure(Code.TIMEOUT, "The page did not finish loading.") from None

@@ -1,13 +1,19 @@
 // Messages that a page shows, and whether each is an error.
 
-const MESSAGES = "[role=alert],[role=alertdialog],[role=status],[aria-live],[aria-invalid=true],[class*=rror],[class*=danger]," +
+const MESSAGES =
+  "[role=alert],[role=alertdialog],[role=status],[aria-live],[aria-invalid=true],[class*=rror],[class*=danger]," +
   "[class*=invalid],[class*=fail],[class*=alert],[class*=toast],[class*=message],[class*=notif],[id*=rror],[id^=err],[class~=err],font[color]";
-const ERROR_CLASS = /(^|[^a-z])(err|errors?|errorlist|errornote|errormsg|invalid|fail|failed|failure|negative|critical)([^a-z]|$)/;
+const ERROR_CLASS =
+  /(^|[^a-z])(err|errors?|errorlist|errornote|errormsg|invalid|fail|failed|failure|negative|critical)([^a-z]|$)/;
 const SUCCESS_CLASS = /(^|[^a-z])(success|ok|positive|info)([^a-z]|$)/;
-const STRONG_WORDS = /\b(errors?|failed|failure|invalid|denied|rejected|refused|unable to|could ?n[o']t|not (been )?(saved|sent|allowed|permitted|valid)|already (exists|taken|in use|registered)|is required|went wrong|unsuccessful)\b|失败|错误|出错|异常|无效|不能为空|已存在|不正确|无权|拒绝|不合法|未保存|不成功/i;
-const WEAK_WORDS = /\b(can ?not|can't|must|required|missing|duplicate|exceed(s|ed)?|too (long|short|many|large)|expired|timed out|unavailable|incorrect|insufficient|conflict|locked|forbidden|try again|please (enter|select|choose|fill|correct)|sorry|wrong|not found|out of stock)\b|不能|必须|必填|请输入|请选择|请填写|重复|超过|超出|超时|不足|过期|无法|不存在|不允许|有误|请重试/i;
-const GOOD_WORDS = /\b(success\w*|saved|added|created|updated|changed|deleted|removed|sent|submitted|done|completed?|published|stored|recorded|approved|uploaded|copied|placed|welcome|thanks?( you)?|ok)\b|成功|完成|已(保存|提交|添加|创建|更新|删除|发送|发布)/i;
-const NO_TROUBLE = /\b(no|0|zero|without) (errors?|failed|failures?)|(errors?|failed|failures?):? 0\b|(失败|错误)\s*[:：]?\s*0|0\s*[条个项]?(失败|错误)|无(错误|异常)|cannot be undone/gi;
+const STRONG_WORDS =
+  /\b(errors?|failed|failure|invalid|denied|rejected|refused|unable to|could ?n[o']t|not (been )?(saved|sent|allowed|permitted|valid)|already (exists|taken|in use|registered)|is required|went wrong|unsuccessful)\b|失败|错误|出错|异常|无效|不能为空|已存在|不正确|无权|拒绝|不合法|未保存|不成功/i;
+const WEAK_WORDS =
+  /\b(can ?not|can't|must|required|missing|duplicate|exceed(s|ed)?|too (long|short|many|large)|expired|timed out|unavailable|incorrect|insufficient|conflict|locked|forbidden|try again|please (enter|select|choose|fill|correct)|sorry|wrong|not found|out of stock)\b|不能|必须|必填|请输入|请选择|请填写|重复|超过|超出|超时|不足|过期|无法|不存在|不允许|有误|请重试/i;
+const GOOD_WORDS =
+  /\b(success\w*|saved|added|created|updated|changed|deleted|removed|sent|submitted|done|completed?|published|stored|recorded|approved|uploaded|copied|placed|welcome|thanks?( you)?|ok)\b|成功|完成|已(保存|提交|添加|创建|更新|删除|发送|发布)/i;
+const NO_TROUBLE =
+  /\b(no|0|zero|without) (errors?|failed|failures?)|(errors?|failed|failures?):? 0\b|(失败|错误)\s*[:：]?\s*0|0\s*[条个项]?(失败|错误)|无(错误|异常)|cannot be undone/gi;
 
 const says = (words, text) => words.test(text.replace(NO_TROUBLE, ""));
 function isRed(el) {
@@ -19,7 +25,15 @@ function isRed(el) {
   return red(styleOf(inner).color) || red(styleOf(el).backgroundColor);
 }
 function textNodesOf(el) {
-  return [...childrenOf(el)].flatMap((node) => node.nodeType === 3 ? (node.data.trim() ? [node] : []) : node.nodeType === 1 && !WORDLESS.has(node.localName) && !shut(node) ? textNodesOf(node) : []);
+  return [...childrenOf(el)].flatMap((node) =>
+    node.nodeType === 3
+      ? node.data.trim()
+        ? [node]
+        : []
+      : node.nodeType === 1 && !WORDLESS.has(node.localName) && !shut(node)
+        ? textNodesOf(node)
+        : [],
+  );
 }
 /** Tells one appearance of an element's text from the next. */
 function markOf(el, nodes = textNodesOf(el)) {
@@ -30,20 +44,40 @@ function markOf(el, nodes = textNodesOf(el)) {
 
 /** The tone of words alone, as in a native alert. */
 function toneOfWords(text) {
-  return says(STRONG_WORDS, text) ? "error" : GOOD_WORDS.test(text) ? "good" : says(WEAK_WORDS, text) ? "error" : "unknown";
+  return says(STRONG_WORDS, text)
+    ? "error"
+    : GOOD_WORDS.test(text)
+      ? "good"
+      : says(WEAK_WORDS, text)
+        ? "error"
+        : "unknown";
 }
 function toneOf(el, text, written) {
-  const marks = (one) => `${classOf(one)} ${one.id} ${one.getAttribute("data-type") ?? ""}`.replace(/([a-z])([A-Z])/g, "$1-$2").toLowerCase().replace(/\S*:\S*|(no|without)-errors?/g, "");
+  const marks = (one) =>
+    `${classOf(one)} ${one.id} ${one.getAttribute("data-type") ?? ""}`
+      .replace(/([a-z])([A-Z])/g, "$1-$2")
+      .toLowerCase()
+      .replace(/\S*:\S*|(no|without)-errors?/g, "");
   const own = marks(el);
   const announced = closest(el, "[role=alert],[role=alertdialog],[aria-live=assertive]", 3);
-  const message = announced || /alert|toast|message|msg|notif|feedback|help|status|flash/.test(own) || el.matches("[role=status],[aria-live]");
+  const message =
+    announced ||
+    /alert|toast|message|msg|notif|feedback|help|status|flash/.test(own) ||
+    el.matches("[role=status],[aria-live]");
   if (/badge|tag|chip|pill|icon|count/.test(own) && !announced) return "";
   // In a table of records, "Failed" is data.
-  if (closest(el, ROW) && isDataRow(closest(el, ROW)) && !announced && !fieldsIn(closest(el, CELL) ?? el).length) return "";
+  if (
+    closest(el, ROW) &&
+    isDataRow(closest(el, ROW)) &&
+    !announced &&
+    !fieldsIn(closest(el, CELL) ?? el).length
+  )
+    return "";
   if (SUCCESS_CLASS.test(own) && !ERROR_CLASS.test(own)) return message ? "good" : "";
   const words = toneOfWords(text);
   if (ERROR_CLASS.test(own)) return words === "good" && !isRed(el) ? "unknown" : "error";
-  if (/danger/.test(own) || isRed(el)) return words === "good" ? "" : message || words === "error" ? "error" : "";
+  if (/danger/.test(own) || isRed(el))
+    return words === "good" ? "" : message || words === "error" ? "error" : "";
   if (/warn/.test(own)) return says(STRONG_WORDS, text) || (written && words === "error") ? "error" : "";
   if (announced) return words;
   if (message && written) return words === "unknown" ? "" : words;
@@ -51,32 +85,64 @@ function toneOf(el, text, written) {
 }
 
 const alertsNow = perLook((withWritten) => {
-  const written = new Set(withWritten ? [...(action.written ?? [])].filter((el) => el.isConnected).slice(0, 200) : []);
+  const written = new Set(
+    withWritten ? [...(action.written ?? [])].filter((el) => el.isConnected).slice(0, 200) : [],
+  );
   const found = [];
   for (const el of unique([...all(MESSAGES).slice(0, 1000), ...written])) {
     if (el.matches("[aria-invalid=true]") && isField(el)) {
-      if (faceOf(el)) found.push({ el, field: true, tone: "error", text: `${nameOf(el)}: marked invalid.`, mark: `${DOC}:${idOf(el)}` });
+      if (faceOf(el))
+        found.push({
+          el,
+          field: true,
+          tone: "error",
+          text: `${nameOf(el)}: marked invalid.`,
+          mark: `${DOC}:${idOf(el)}`,
+        });
       continue;
     }
-    if (el.textContent.length > 3000 || el.matches("body,html,label,option") || !shown(el) || !textOf(el)) continue;
+    if (el.textContent.length > 3000 || el.matches("body,html,label,option") || !shown(el) || !textOf(el))
+      continue;
     if (closest(el, DECLARED) || fieldsIn(el).length || el.matches("table,tbody,tr,:has(table)")) continue;
     // A message that fades in is there already; one that has faded out is not.
-    if (faded(el) && !closest(el, (up) => up.getAnimations().length > 0, 4) && !closest(el, (up) => written.has(up), 4)) continue;
-    const text = linesOf(el, isAction).join(" ").replace(/\s*[×✕]\s*/g, " ").trim();
+    if (
+      faded(el) &&
+      !closest(el, (up) => up.getAnimations().length > 0, 4) &&
+      !closest(el, (up) => written.has(up), 4)
+    )
+      continue;
+    const text = linesOf(el, isAction)
+      .join(" ")
+      .replace(/\s*[×✕]\s*/g, " ")
+      .trim();
     const isWritten = !!closest(el, (up) => written.has(up), 2) && text.length < 200;
     const tone = hasLetters(text) && text.length < 600 ? toneOf(el, text, isWritten) : "";
     if (tone) found.push({ el, tone, text, mark: markOf(el) });
   }
   // A wrapper and its content are one message, and a class that states the tone knows better than words.
   const plain = found.filter((one) => !one.field);
-  const within = (one) => plain.filter((other) => other !== one && (holds(one.el, other.el) || holds(other.el, one.el)));
-  const good = (one) => [one.el, ...descendants(one.el)].some((el) => /success/.test(classOf(el))) && !within(one).some((other) => ERROR_CLASS.test(classOf(other.el)));
-  const kept = plain.filter((one) => !within(one).some((other) => holds(one.el, other.el) && (other.tone === one.tone || one.tone !== "error")))
+  const within = (one) =>
+    plain.filter((other) => other !== one && (holds(one.el, other.el) || holds(other.el, one.el)));
+  const good = (one) =>
+    [one.el, ...descendants(one.el)].some((el) => /success/.test(classOf(el))) &&
+    !within(one).some((other) => ERROR_CLASS.test(classOf(other.el)));
+  const kept = plain
+    .filter(
+      (one) =>
+        !within(one).some(
+          (other) => holds(one.el, other.el) && (other.tone === one.tone || one.tone !== "error"),
+        ),
+    )
     .map((one) => (good(one) && !ERROR_CLASS.test(classOf(one.el)) ? { ...one, tone: "good" } : one));
   const besideField = (one) => closest(one.el, (up) => fieldsIn(up).length > 0, 5);
   const named = kept.map((one) => {
-    const fields = one.tone === "error" && besideField(one) && !besideField(one).matches("form,body") ? fieldsIn(besideField(one)) : [];
-    return fields.length === 1 && nameOf(fields[0]) ? { ...one, about: fields[0], text: `${nameOf(fields[0])}: ${one.text}` } : one;
+    const fields =
+      one.tone === "error" && besideField(one) && !besideField(one).matches("form,body")
+        ? fieldsIn(besideField(one))
+        : [];
+    return fields.length === 1 && nameOf(fields[0])
+      ? { ...one, about: fields[0], text: `${nameOf(fields[0])}: ${one.text}` }
+      : one;
   });
   return [...named, ...found.filter((one) => one.field && !named.some((other) => other.about === one.el))];
 });

@@ -5,13 +5,27 @@ const GONE = { gone: true };
 function describe({ el, group = false, rank = 0 }, purpose) {
   const name = (group && groupNames(el)[0]) || nameOf(el) || (isField(el) ? "" : textOf(el));
   const facts = {
-    node: idOf(el), group, rank, name, role: group ? "group" : roleOf(el) || "text",
-    row: rowText(rowOf(el)), states: statesOf(el), identity: identityOf(el),
+    node: idOf(el),
+    group,
+    rank,
+    name,
+    role: group ? "group" : roleOf(el) || "text",
+    row: rowText(rowOf(el)),
+    states: statesOf(el),
+    identity: identityOf(el),
   };
   if (purpose !== "click" && purpose !== "field") return facts;
-  Object.assign(facts, el.type === "file" && purpose === "field" && !topModal() ? {} : reach(el), { credential: credentialOf(el) });
+  Object.assign(facts, el.type === "file" && purpose === "field" && !topModal() ? {} : reach(el), {
+    credential: credentialOf(el),
+  });
   if (purpose === "field") return { ...facts, field: fieldFacts(el, group) };
-  return { ...facts, form: formFacts(el, submitsForm(el)), values: formValues(el), inDialog: openDialogs().some((one) => holds(one, el)), leadsAway: leadsAway(el) };
+  return {
+    ...facts,
+    form: formFacts(el, submitsForm(el)),
+    values: formValues(el),
+    inDialog: openDialogs().some((one) => holds(one, el)),
+    leadsAway: leadsAway(el),
+  };
 }
 
 /** Runs `act` on an element if it is still the control that was resolved. */
@@ -19,7 +33,10 @@ function ifSame(node, identity, act) {
   const el = nodeOf(node);
   return el && (identity === null || identityOf(el) === identity) ? act(el) : GONE;
 }
-const on = (act) => (node, ...rest) => ifSame(node, null, (el) => act(el, ...rest));
+const on =
+  (act) =>
+  (node, ...rest) =>
+    ifSame(node, null, (el) => act(el, ...rest));
 const typingTarget = () => focused() ?? (lastFilled?.isConnected && shown(lastFilled) ? lastFilled : null);
 
 const CALLS = {
@@ -29,12 +46,32 @@ const CALLS = {
     const everyTable = () => dataTables().map((el) => ({ el, rank: 0 }));
     const recall = () => recalled(target.ref).flatMap((el) => served({ el, rank: 0 }, purpose));
     const matches = !target ? everyTable() : target.ref ? recall() : candidates(target, purpose);
-    const pick = target?.nth ? matches.at(target.nth > 0 ? target.nth - 1 : target.nth) : matches.length === 1 && matches[0];
-    const others = pick ? [] : matches.slice(0, 6).map((match) => ({ ...describe(match), about: titlesOf(closest(parentOf(match.el), SECTIONS) ?? match.el)[0] ?? "" }));
-    return { count: matches.length, rank: matches[0]?.rank, others, held, parsed: document.readyState !== "loading", found: pick ? describe(pick, purpose) : null };
+    const pick = target?.nth
+      ? matches.at(target.nth > 0 ? target.nth - 1 : target.nth)
+      : matches.length === 1 && matches[0];
+    const others = pick
+      ? []
+      : matches
+          .slice(0, 6)
+          .map((match) => ({
+            ...describe(match),
+            about: titlesOf(closest(parentOf(match.el), SECTIONS) ?? match.el)[0] ?? "",
+          }));
+    return {
+      count: matches.length,
+      rank: matches[0]?.rank,
+      others,
+      held,
+      parsed: document.readyState !== "loading",
+      found: pick ? describe(pick, purpose) : null,
+    };
   },
-  misses: (target, purpose) => (document.documentElement && frameIsShown() ? misses(target, purpose) : { names: [] }),
-  framesWithin: (target) => chosen(target, "scope").flatMap(({ el }) => (el.localName === "iframe" ? [el] : all("iframe", el))).map(idOf),
+  misses: (target, purpose) =>
+    document.documentElement && frameIsShown() ? misses(target, purpose) : { names: [] },
+  framesWithin: (target) =>
+    chosen(target, "scope")
+      .flatMap(({ el }) => (el.localName === "iframe" ? [el] : all("iframe", el)))
+      .map(idOf),
   seek,
   /** The control that a key would set off: the focus, or the button that Enter in a field stands for. */
   focus(enter, fills) {
@@ -42,53 +79,82 @@ const CALLS = {
     if (!el || el.matches("iframe,frame")) return { held: audit(fills) };
     const implicit = enter && el.localName === "input" && !isButton(el) && el.form;
     const button = implicit ? [...el.form.elements].find(submitsForm) : null;
-    const facts = { ...describe({ el: button ?? el }, "click"), node: idOf(el), identity: identityOf(el), credential: credentialOf(el), lines: el.localName !== "input", blocker: "" };
+    const facts = {
+      ...describe({ el: button ?? el }, "click"),
+      node: idOf(el),
+      identity: identityOf(el),
+      credential: credentialOf(el),
+      lines: el.localName !== "input",
+      blocker: "",
+    };
     if (implicit) facts.form = { ...formFacts(el, true), submits: methodOf(el.form, button) };
-    return { found: facts, held: audit(fills), active: document.hasFocus() && !!focused(), content: isField(el) ? contentOf(el) : null };
+    return {
+      found: facts,
+      held: audit(fills),
+      active: document.hasFocus() && !!focused(),
+      content: isField(el) ? contentOf(el) : null,
+    };
   },
   begin: (number) => ({ standing: begin(number, null, false) }),
-  startClick: (node, identity, number, fills) => ifSame(node, identity, (el) => {
-    const point = isDisabled(el) ? { blocker: "is disabled" } : reach(el);
-    const standing = begin(number, el, false);
-    action.checked = isChecked(el);
-    if (!point.blocker) arm(el, fills), (lastFilled = null);
-    return { ...point, standing, held: audit(fills) };
-  }),
+  startClick: (node, identity, number, fills) =>
+    ifSame(node, identity, (el) => {
+      const point = isDisabled(el) ? { blocker: "is disabled" } : reach(el);
+      const standing = begin(number, el, false);
+      action.checked = isChecked(el);
+      if (!point.blocker) (arm(el, fills), (lastFilled = null));
+      return { ...point, standing, held: audit(fills) };
+    }),
   endClick: () => ({ refused: disarm(), state: stateAfterClick(action.el, action.checked) }),
-  startKeys: (node, identity, number, fills) => ifSame(node, identity, (el) => {
-    if (focused() !== el) el.focus(), el.setSelectionRange && el.selectionStart !== null && el.setSelectionRange(el.value.length, el.value.length);
-    const standing = begin(number, null, false);
-    arm(el, fills);
-    return { standing, held: audit(fills) };
-  }),
+  startKeys: (node, identity, number, fills) =>
+    ifSame(node, identity, (el) => {
+      if (focused() !== el)
+        (el.focus(),
+          el.setSelectionRange &&
+            el.selectionStart !== null &&
+            el.setSelectionRange(el.value.length, el.value.length));
+      const standing = begin(number, null, false);
+      arm(el, fills);
+      return { standing, held: audit(fills) };
+    }),
   /** A click that is a part of a fill or a read, on an element that must still have this text. */
-  aimAt: (node, label) => ifSame(node, null, (el) => {
-    if (label !== null && itemLines(el).join(" ") !== label) return GONE;
-    const point = reach(el);
-    if (!point.blocker) arm(el, []);
-    return point;
-  }),
+  aimAt: (node, label) =>
+    ifSame(node, null, (el) => {
+      if (label !== null && itemLines(el).join(" ") !== label) return GONE;
+      const point = reach(el);
+      if (!point.blocker) arm(el, []);
+      return point;
+    }),
   point: on((el, centre) => {
-    if (centre) (faceOf(el) ?? el).scrollIntoView({ block: "center", inline: "center", behavior: "instant" }), lookAgain();
+    if (centre)
+      ((faceOf(el) ?? el).scrollIntoView({ block: "center", inline: "center", behavior: "instant" }),
+        lookAgain());
     return reach(el);
   }),
-  dropPoint: (node, identity) => ifSame(node, identity, (el) => {
-    // What is being dragged may lie over its goal.
-    const [point, box] = [pointOn(el), boxOf(el)];
-    const inView = box.bottom > 0 && box.top < innerHeight;
-    return point.x !== undefined ? point : inView ? { x: box.left + box.width / 2, y: box.top + box.height / 2 } : reach(el);
-  }),
+  dropPoint: (node, identity) =>
+    ifSame(node, identity, (el) => {
+      // What is being dragged may lie over its goal.
+      const [point, box] = [pointOn(el), boxOf(el)];
+      const inView = box.bottom > 0 && box.top < innerHeight;
+      return point.x !== undefined
+        ? point
+        : inView
+          ? { x: box.left + box.width / 2, y: box.top + box.height / 2 }
+          : reach(el);
+    }),
   holdSubmit: () => void (action.filling = true),
   address: () => location.href,
   disarm,
-  startFill: (node, identity, number, typing) => ifSame(node, identity, (el) => {
-    startFilling(number, el);
-    if (!typing) return {};
-    if (!takeFocus(el)) return { blocker: "does not take the focus" };
-    lookAgain();
-    return arm(el, []), {};
-  }),
-  takeFocus: on((el) => (takeFocus(el) ? (lookAgain(), arm(el, []), {}) : { blocker: "does not take the focus" })),
+  startFill: (node, identity, number, typing) =>
+    ifSame(node, identity, (el) => {
+      startFilling(number, el);
+      if (!typing) return {};
+      if (!takeFocus(el)) return { blocker: "does not take the focus" };
+      lookAgain();
+      return (arm(el, []), {});
+    }),
+  takeFocus: on((el) =>
+    takeFocus(el) ? (lookAgain(), arm(el, []), {}) : { blocker: "does not take the focus" },
+  ),
   /** After typing: waits for suggestions if any may come, and leaves the field if none has. */
   typed: on(async (el, patience, limit, stay) => {
     const refused = disarm();
@@ -97,7 +163,7 @@ const CALLS = {
     const list = patience && touched.size && el.isConnected ? optionsOf(el) : null;
     const offers = !!list?.options.some((option) => option.plain);
     const asked = requests.caused.size > 0;
-    if (offers || stay) return (action.filling = false), { content: contentOf(el), offers, asked };
+    if (offers || stay) return ((action.filling = false), { content: contentOf(el), offers, asked });
     return { content: await leave(el), asked, lacks: asked && el.isConnected && lacksChoice(el) };
   }),
   leave: on(async (el, group, popups) => {
@@ -106,7 +172,10 @@ const CALLS = {
     await closePopups(el);
     return { content: el.isConnected ? contentOf(el, group) : content };
   }),
-  content: on((el, group) => ({ content: contentOf(el, group), lacks: el.matches("input") && lacksChoice(el) })),
+  content: on((el, group) => ({
+    content: contentOf(el, group),
+    lacks: el.matches("input") && lacksChoice(el),
+  })),
   calm: (patience, limit) => calm(patience, limit),
   setValue: on(async (el, value) => (setValue(el, value), { content: await leave(el) })),
   select: on(async (el, indexes, labels) => {
@@ -117,7 +186,10 @@ const CALLS = {
   editor: () => (focused() && isField(focused()) ? { found: describe({ el: focused() }, "field") } : {}),
   options: on(optionsOf),
   turnList: on(turnList),
-  clearButton: on((el) => ({ node: all("[class*=clear],[aria-label*=lear],[class*=close]", shellOf(el)).filter(shown).map(idOf)[0] ?? 0 })),
+  clearButton: on((el) => ({
+    node:
+      all("[class*=clear],[aria-label*=lear],[class*=close]", shellOf(el)).filter(shown).map(idOf)[0] ?? 0,
+  })),
   calendar: on(calendarStep),
   scroll: (node, direction, amount) => scrollBy(nodeOf(node), direction, amount),
   read: on((el, group, attribute, labelled) => ({ value: readOut(el, group, attribute, labelled) })),
@@ -125,11 +197,12 @@ const CALLS = {
   extract,
   summary: () => (frameIsShown() ? summary() : null),
   observe: () => (frameIsShown() && document.documentElement ? observe() : null),
-  boxes: (seen) => Object.entries(seen).flatMap(([ref, { doc, node }]) => {
-    const el = doc === DOC && nodeOf(node);
-    const box = el && pointOn(el).x !== undefined && boxOf(faceOf(el) ?? el);
-    return box ? [[ref, box.left, box.top, box.right, box.bottom]] : [];
-  }),
+  boxes: (seen) =>
+    Object.entries(seen).flatMap(([ref, { doc, node }]) => {
+      const el = doc === DOC && nodeOf(node);
+      const box = el && pointOn(el).x !== undefined && boxOf(faceOf(el) ?? el);
+      return box ? [[ref, box.left, box.top, box.right, box.bottom]] : [];
+    }),
   textBoxes: (whole) => ({ boxes: frameIsShown() ? textBoxes(whole) : [], scroll: [scrollX, scrollY] }),
   text: (text) => (frameIsShown() ? sightText(text) : { marks: [], seen: "" }),
   visible(target) {
@@ -143,7 +216,7 @@ const CALLS = {
   tone: toneOfWords,
   stirred: nextStir,
   async loaded(limit) {
-    for (const end = performance.now() + limit; !isReady() && performance.now() < end; ) await nextStir(50);
+    for (const end = performance.now() + limit; !isReady() && performance.now() < end;) await nextStir(50);
     return isReady();
   },
   storage: () => ({ ...sessionStorage }),
@@ -152,7 +225,10 @@ const CALLS = {
 
 const { stringify, parse } = JSON;
 /** Old libraries give arrays a `toJSON` that encodes them twice. */
-const encode = (value) => stringify(value, function (key, item) { return Array.isArray(this[key]) ? this[key] : item; });
+const encode = (value) =>
+  stringify(value, function (key, item) {
+    return Array.isArray(this[key]) ? this[key] : item;
+  });
 
 async function call(request) {
   const [name, ...args] = parse(request);
@@ -167,6 +243,10 @@ async function call(request) {
     lookAgain();
   }
 }
-const withFreshLook = (act) => (...args) => (lookAgain(), act(...args));
-Object.defineProperty(window, "__surehand", { value: { call, adopt, nodeOf, idOf, throughFrame: withFreshLook(throughFrame) } });
+const withFreshLook =
+  (act) =>
+  (...args) => (lookAgain(), act(...args));
+Object.defineProperty(window, "__surehand", {
+  value: { call, adopt, nodeOf, idOf, throughFrame: withFreshLook(throughFrame) },
+});
 listenToWindow();

@@ -32,13 +32,21 @@ const timers = new Map();
 wrap(window, "setTimeout", (call, _, [callback, delay, ...rest]) => {
   if (typeof callback !== "function") return call(callback, delay, ...rest);
   const given = { epoch: causeNow().epoch, depth: causeNow().depth + 1 };
-  const id = call(carrying(callback, given, () => (timers.delete(id), stir())), delay, ...rest);
+  const id = call(
+    carrying(callback, given, () => (timers.delete(id), stir())),
+    delay,
+    ...rest,
+  );
   timers.set(id, { ...given, delay: +delay || 0, due: performance.now() + (+delay || 0) });
   return id;
 });
-for (const name of ["clearTimeout", "clearInterval"]) wrap(window, name, (call, _, [id]) => (timers.delete(id), call(id)));
+for (const name of ["clearTimeout", "clearInterval"])
+  wrap(window, name, (call, _, [id]) => (timers.delete(id), call(id)));
 wrap(window, "setInterval", (call, _, [callback, ...rest]) =>
-  call(typeof callback === "function" ? carrying(callback, { ...causeNow(), depth: REPEATING }) : callback, ...rest),
+  call(
+    typeof callback === "function" ? carrying(callback, { ...causeNow(), depth: REPEATING }) : callback,
+    ...rest,
+  ),
 );
 for (const name of ["requestAnimationFrame", "requestIdleCallback"])
   wrap(window, name, (call, _, [callback, ...rest]) => call(carrying(callback, causeNow()), ...rest));
@@ -98,21 +106,33 @@ wrap(XMLHttpRequest.prototype, "send", (call, request, args) => {
 for (const name of ["WebSocket", "EventSource", "Worker"])
   onConstruct(name, (source) => listen(source, "message", () => enter(carried.get(source) ?? EARLIER)));
 wrap(WebSocket.prototype, "send", (call, socket, args) => {
-  if (!inBackground()) carried.set(socket, causeNow()), (usedSocket = true);
+  if (!inBackground()) (carried.set(socket, causeNow()), (usedSocket = true));
   return call(...args);
 });
-wrap(Worker.prototype, "postMessage", (call, worker, args) => (carried.set(worker, causeNow()), call(...args)));
+wrap(
+  Worker.prototype,
+  "postMessage",
+  (call, worker, args) => (carried.set(worker, causeNow()), call(...args)),
+);
 // Frameworks schedule their drawing through a message channel.
 onConstruct("MessageChannel", ({ port1, port2 }) => {
-  for (const [from, to] of [[port1, port2], [port2, port1]])
+  for (const [from, to] of [
+    [port1, port2],
+    [port2, port1],
+  ])
     listen(to, "message", () => carried.has(from) && enter(carried.get(from)));
 });
-wrap(MessagePort.prototype, "postMessage", (call, port, args) => (carried.set(port, causeNow()), call(...args)));
+wrap(
+  MessagePort.prototype,
+  "postMessage",
+  (call, port, args) => (carried.set(port, causeNow()), call(...args)),
+);
 
 // What each element listens for: a `div` with a click handler is a control, and a mask needs real keys.
 const listeners = new WeakMap();
 wrap(EventTarget.prototype, "addEventListener", (call, target, args) => {
-  if (target instanceof Node) listeners.set(target, (listeners.get(target) ?? new Map()).set(args[0], args[1]));
+  if (target instanceof Node)
+    listeners.set(target, (listeners.get(target) ?? new Map()).set(args[0], args[1]));
   return call(...args);
 });
 const listensFor = (el, ...types) => types.some((type) => listeners.get(el)?.has(type) || el[`on${type}`]);
@@ -130,4 +150,5 @@ function scheduled(horizon) {
       last = Math.max(last, timer.due - now, 1);
   return last;
 }
-const inFlight = () => [...flights].filter((flight) => flight.epoch === epoch && flight.depth <= LONGEST_CHAIN);
+const inFlight = () =>
+  [...flights].filter((flight) => flight.epoch === epoch && flight.depth <= LONGEST_CHAIN);

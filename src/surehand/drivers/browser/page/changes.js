@@ -1,7 +1,8 @@
 // What has changed since an action began, leaving out what the background and the pointer do.
 
 const COSMETIC = /focus|hover|ripple|wave|pressed|animat|touched|dirty|pristine|clicked|transition/i;
-const MEANINGFUL = /^(hidden|open|disabled|checked|selected|value|src|href|inert|aria-(?!describedby|activedescendant).*|data-(state|theme|status))$/;
+const MEANINGFUL =
+  /^(hidden|open|disabled|checked|selected|value|src|href|inert|aria-(?!describedby|activedescendant).*|data-(state|theme|status))$/;
 const HIDING_CLASS = /(^|[\s-])(hidden|hide|d-none|invisible)(\s|$)/;
 const SHOWING_CLASS = /(^|[\s-])(show|shown|visible|open|active|in|on)(\s|$)/;
 
@@ -28,21 +29,38 @@ async function nextStir(ms) {
 function reappeared({ target, attributeName: name, oldValue: old }) {
   if (name === "hidden") return old !== null;
   if (name === "style") return /display:\s*none|visibility:\s*hidden|opacity:\s*0(;|$)/.test(old ?? "");
-  return name === "class" && (HIDING_CLASS.test(old ?? "") || (SHOWING_CLASS.test(classOf(target)) && !SHOWING_CLASS.test(old ?? "")));
+  return (
+    name === "class" &&
+    (HIDING_CLASS.test(old ?? "") || (SHOWING_CLASS.test(classOf(target)) && !SHOWING_CLASS.test(old ?? "")))
+  );
 }
 function matters({ type, target, attributeName: name, oldValue: old, addedNodes, removedNodes }) {
   if (type === "characterData") return old !== target.data;
   if (closest(target, "head")) return target.localName === "title";
   if (type === "childList") {
-    const substance = (node) => node.nodeType === 3 ? !!node.data.trim() : node.nodeType === 1 && !node.matches("script,style,link,[role=tooltip]") && !COSMETIC.test(classOf(node)) &&
-      (!!node.textContent.trim() || !action.el || !holds(action.el, target) || node.matches("svg,img,input"));
+    const substance = (node) =>
+      node.nodeType === 3
+        ? !!node.data.trim()
+        : node.nodeType === 1 &&
+          !node.matches("script,style,link,[role=tooltip]") &&
+          !COSMETIC.test(classOf(node)) &&
+          (!!node.textContent.trim() ||
+            !action.el ||
+            !holds(action.el, target) ||
+            node.matches("svg,img,input"));
     return [...addedNodes, ...removedNodes].some(substance);
   }
   const now = target.getAttribute(name);
   if (now === old || COSMETIC.test(name)) return false;
   if (name === "style") return !(action.el && holds(action.el, target)) && !COSMETIC.test(classOf(target));
   if (name !== "class") return MEANINGFUL.test(name);
-  const [before, after] = [old, now].map((list) => (list ?? "").split(/\s+/).filter((one) => one && !COSMETIC.test(one)).sort().join());
+  const [before, after] = [old, now].map((list) =>
+    (list ?? "")
+      .split(/\s+/)
+      .filter((one) => one && !COSMETIC.test(one))
+      .sort()
+      .join(),
+  );
   return before !== after;
 }
 function noteChanges(records) {
@@ -63,11 +81,26 @@ function noteChanges(records) {
 }
 const observer = new MutationObserver(noteChanges);
 const watchRoot = (root) =>
-  observer.observe(root, { subtree: true, childList: true, attributes: true, attributeOldValue: true, characterData: true, characterDataOldValue: true });
+  observer.observe(root, {
+    subtree: true,
+    childList: true,
+    attributes: true,
+    attributeOldValue: true,
+    characterData: true,
+    characterDataOldValue: true,
+  });
 watchRoot(document);
 
-const fieldState = () => all("input,select,textarea").slice(0, 3000).map((el) => (el.type === "checkbox" || el.type === "radio" ? el.checked : el.value)).join("\n");
-const openDialogs = () => unique([topModal(), ...all(`${DIALOG},[role=tooltip]:has(button),[class*=popconfirm]`).filter(shown)]).filter(Boolean);
+const fieldState = () =>
+  all("input,select,textarea")
+    .slice(0, 3000)
+    .map((el) => (el.type === "checkbox" || el.type === "radio" ? el.checked : el.value))
+    .join("\n");
+const openDialogs = () =>
+  unique([
+    topModal(),
+    ...all(`${DIALOG},[role=tooltip]:has(button),[class*=popconfirm]`).filter(shown),
+  ]).filter(Boolean);
 
 /** From here on, what happens is put down to the action. */
 function openEpoch() {
@@ -84,15 +117,24 @@ function openEpoch() {
 function begin(number, el, light) {
   listenToWindow();
   action = { number, el, alerts: new Set(alertsNow().map((alert) => alert.mark)), invalid: [] };
-  if (!light) Object.assign(action, { fields: fieldState(), dialogs: openDialogs(), href: location.href, focus: focused(), signIn: asksForSignIn() });
+  if (!light)
+    Object.assign(action, {
+      fields: fieldState(),
+      dialogs: openDialogs(),
+      href: location.href,
+      focus: focused(),
+      signIn: asksForSignIn(),
+    });
   openEpoch();
-  return alertsNow().filter((alert) => alert.tone === "error").map((alert) => alert.text);
+  return alertsNow()
+    .filter((alert) => alert.tone === "error")
+    .map((alert) => alert.text);
 }
 
 const WINDOW_LISTENERS = {
   submit(event) {
     // A form must not go off because a field was filled.
-    if (action.filling && event.isTrusted) return event.preventDefault(), event.stopImmediatePropagation();
+    if (action.filling && event.isTrusted) return (event.preventDefault(), event.stopImmediatePropagation());
     action.submit = event;
     action.submitAt = performance.now();
   },
@@ -102,7 +144,8 @@ const WINDOW_LISTENERS = {
   play: () => (action.changed = true),
   click(event) {
     const link = closest(event.composedPath()[0], "a[href]");
-    if (link && (link.target === "_blank" || link.hasAttribute("download") || event.ctrlKey)) Object.assign(action, { link: event, linkAt: performance.now() });
+    if (link && (link.target === "_blank" || link.hasAttribute("download") || event.ctrlKey))
+      Object.assign(action, { link: event, linkAt: performance.now() });
   },
 };
 /** `document.open()` drops every listener, so they are added again at each action. */
@@ -111,21 +154,38 @@ function listenToWindow() {
   for (const [type, listener] of Object.entries(WINDOW_LISTENERS)) listen(window, type, listener);
 }
 wrap(window, "open", (call, _, args) => ((action.openAt = performance.now()), call(...args)));
-wrap(HTMLFormElement.prototype, "submit", (call) => (Object.assign(action, { submit: {}, submitAt: performance.now() }), call()));
+wrap(
+  HTMLFormElement.prototype,
+  "submit",
+  (call) => (Object.assign(action, { submit: {}, submitAt: performance.now() }), call()),
+);
 wrap(window, "print", (call) => ((action.changed = true), call()));
 wrap(window.Clipboard?.prototype, "writeText", (call, _, args) => ((action.changed = true), call(...args)));
-if (window.navigation) listen(navigation, "navigate", (event) => event.destination.sameDocument || (action.leaveAt = performance.now()));
+if (window.navigation)
+  listen(
+    navigation,
+    "navigate",
+    (event) => event.destination.sameDocument || (action.leaveAt = performance.now()),
+  );
 
 // The browser reports a new page or tab a moment after the page has asked for it.
 const ANNOUNCED_MS = 1500;
 function aboutToLeave() {
   const recent = (at) => performance.now() - at < ANNOUNCED_MS;
-  const goes = (event, at) => !!event && !event.defaultPrevented && recent(at) && event.target?.getAttribute?.("method") !== "dialog";
-  return recent(action.leaveAt) || recent(action.openAt) || goes(action.submit, action.submitAt) || goes(action.link, action.linkAt);
+  const goes = (event, at) =>
+    !!event && !event.defaultPrevented && recent(at) && event.target?.getAttribute?.("method") !== "dialog";
+  return (
+    recent(action.leaveAt) ||
+    recent(action.openAt) ||
+    goes(action.submit, action.submitAt) ||
+    goes(action.link, action.linkAt)
+  );
 }
 
 /** A message that zooms in has no size at first. */
-const stillArriving = () => Date.now() - action.number < 3000 && [...action.written].slice(0, 30).some((el) => el.isConnected && isMoving(el));
+const stillArriving = () =>
+  Date.now() - action.number < 3000 &&
+  [...action.written].slice(0, 30).some((el) => el.isConnected && isMoving(el));
 
 function changeSeen() {
   if (action.href === undefined) return "";
@@ -134,7 +194,9 @@ function changeSeen() {
   if (fieldState() !== action.fields) return "a field changed";
   if (action.scrolled) return "the page scrolled";
   const now = focused();
-  return now && now !== action.focus && (!action.el || (isField(now) && !holds(now, action.el))) ? "the focus moved" : "";
+  return now && now !== action.focus && (!action.el || (isField(now) && !holds(now, action.el)))
+    ? "the focus moved"
+    : "";
 }
 
 /** What has come of the action with this number, which is the time at which it began. */
@@ -142,7 +204,12 @@ async function effects(number, fills) {
   noteChanges(observer.takeRecords());
   // Kits mark a field invalid a moment before they say why.
   const unexplained = () => alertsNow(true).some((alert) => alert.field && !action.alerts.has(alert.mark));
-  for (let tries = 0; action.number === number && !action.explained && unexplained(); action.explained = ++tries > 10) await nextFrame();
+  for (
+    let tries = 0;
+    action.number === number && !action.explained && unexplained();
+    action.explained = ++tries > 10
+  )
+    await nextFrame();
   stirred = false;
   const fresh = action.number !== number && BORN >= number;
   const base = { fresh, ready: isReady(), background: [...requests.background], held: audit(fills) };
@@ -152,15 +219,23 @@ async function effects(number, fills) {
   const texts = (list) => unique(list.map((alert) => alert.text));
   const dialog = !fresh && action.dialogs ? openDialogs().find((el) => !action.dialogs.includes(el)) : null;
   // "This cannot be undone" in a dialog that offers a choice is a question, not a refusal.
-  const asks = (alert) => dialog && holds(dialog, alert.el) && actsIn(dialog).filter((el) => hasLetters(textOf(el))).length > 1;
+  const asks = (alert) =>
+    dialog && holds(dialog, alert.el) && actsIn(dialog).filter((el) => hasLetters(textOf(el))).length > 1;
   const said = alerts.filter((alert) => isNew(alert) && !asks(alert));
-  const refused = action.submit || fresh ? [] : unique(action.invalid).filter((el) => el.isConnected).map((el) => `${nameOf(el) || el.name}: ${el.validationMessage}`);
+  const refused =
+    action.submit || fresh
+      ? []
+      : unique(action.invalid)
+          .filter((el) => el.isConnected)
+          .map((el) => `${nameOf(el) || el.name}: ${el.validationMessage}`);
   const box = !fresh && action.el?.isConnected ? fieldBox(action.el) : null;
   const report = {
     ...base,
     errors: [...texts(said.filter((alert) => alert.tone === "error")), ...refused],
     remarks: texts(said.filter((alert) => alert.tone === "unknown")),
-    complaints: texts(alerts.filter((alert) => alert.tone === "error" && !isNew(alert) && box && holds(box, alert.el))),
+    complaints: texts(
+      alerts.filter((alert) => alert.tone === "error" && !isNew(alert) && box && holds(box, alert.el)),
+    ),
     signIn: action.signIn !== true && asksForSignIn(),
   };
   if (fresh) return report;
@@ -184,14 +259,26 @@ listen(document, "DOMContentLoaded", () => ((parsedAt = performance.now()), stir
 listen(window, "load", stir);
 const isReady = () => document.readyState === "complete" || performance.now() - parsedAt > FOR_LOAD_MS;
 
-const SPINNER = "[aria-busy=true],[class*=spinning],[class*=spinner],[class*=loading],[class*=skeleton],[role=progressbar]:not([aria-valuenow])";
+const SPINNER =
+  "[aria-busy=true],[class*=spinning],[class*=spinner],[class*=loading],[class*=skeleton],[role=progressbar]:not([aria-valuenow])";
 function showsBusy() {
-  const animated = (el) => el.matches("[aria-busy=true]") || el.getAnimations({ subtree: true }).some((one) => one.playState === "running");
-  return all(SPINNER).slice(0, 50).some((el) => seen(el) && animated(el));
+  const animated = (el) =>
+    el.matches("[aria-busy=true]") ||
+    el.getAnimations({ subtree: true }).some((one) => one.playState === "running");
+  return all(SPINNER)
+    .slice(0, 50)
+    .some((el) => seen(el) && animated(el));
 }
 /** Whether the page is still at work, and the requests that it waits for. */
 function activity() {
-  const soon = [...timers.values()].some((timer) => timer.depth < 2 && timer.delay < 1000 && timer.epoch === epoch);
-  const flying = [...flights].filter((flight) => flight.depth <= LONGEST_CHAIN && (flight.key || flight.epoch === epoch));
-  return { busy: !isReady() || soon || showsBusy() || aboutToLeave(), flying: flying.map((flight) => flight.key) };
+  const soon = [...timers.values()].some(
+    (timer) => timer.depth < 2 && timer.delay < 1000 && timer.epoch === epoch,
+  );
+  const flying = [...flights].filter(
+    (flight) => flight.depth <= LONGEST_CHAIN && (flight.key || flight.epoch === epoch),
+  );
+  return {
+    busy: !isReady() || soon || showsBusy() || aboutToLeave(),
+    flying: flying.map((flight) => flight.key),
+  };
 }

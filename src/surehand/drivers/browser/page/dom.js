@@ -8,7 +8,8 @@ const nativeListen = EventTarget.prototype.addEventListener;
 const listen = (target, type, listener) => nativeListen.call(target, type, listener, true);
 const nap = (ms) => new Promise((resolve) => nativeTimeout(resolve, ms));
 // A tab in the background draws no frames.
-const nextFrame = () => Promise.race([new Promise((resolve) => nativeFrame(resolve)), nap(50)]).then(() => lookAgain());
+const nextFrame = () =>
+  Promise.race([new Promise((resolve) => nativeFrame(resolve)), nap(50)]).then(() => lookAgain());
 
 /** Puts `around(call, self, args)` in the place of a built-in method. */
 function wrap(owner, name, around) {
@@ -25,8 +26,9 @@ function perLook(compute) {
   return (key) => {
     let known = look.get(compute);
     if (!known) look.set(compute, (known = new Map()));
-    if (!known.has(key)) known.set(key, compute(key));
-    return known.get(key);
+    let answer = known.get(key);
+    if (answer === undefined) known.set(key, (answer = compute(key)));
+    return answer;
   };
 }
 
@@ -82,14 +84,16 @@ const descendants = perLook((scope) => {
   if (!hasShadows()) return [...scope.querySelectorAll("*")];
   const found = [];
   const visit = (el) => {
-    for (const child of childrenOf(el)) if (child.nodeType === 1) found.push(child), visit(child);
+    for (const child of childrenOf(el)) if (child.nodeType === 1) (found.push(child), visit(child));
   };
   visit(scope);
   return found;
 });
 function all(selector, scope = document.documentElement) {
   if (!scope) return [];
-  return hasShadows() ? descendants(scope).filter((el) => el.matches(selector)) : [...scope.querySelectorAll(selector)];
+  return hasShadows()
+    ? descendants(scope).filter((el) => el.matches(selector))
+    : [...scope.querySelectorAll(selector)];
 }
 
 const styleOf = perLook((el) => getComputedStyle(el));
@@ -100,8 +104,7 @@ const isInline = (el) => displayOf(el) === "inline" || displayOf(el) === "conten
 
 /** Whether nothing inside an element can be seen: it is not rendered, or clipped to nothing. */
 const shut = perLook((el) => {
-  if (displayOf(el) === "contents") return false;
-  if (!el.checkVisibility()) return true;
+  if (!el.checkVisibility()) return displayOf(el) !== "contents";
   if (el === document.body || el === document.documentElement) return false;
   const box = boxOf(el);
   if (box.right + scrollX < -500 && styleOf(el).position !== "static") return true;
@@ -112,11 +115,11 @@ const shutAbove = perLook((el) => {
   // What is fixed escapes an ancestor's clipping.
   return shut(el) || (!!parent && shutAbove(parent) && styleOf(el).position !== "fixed");
 });
-function shown(el) {
+const shown = perLook((el) => {
   if (shutAbove(el) || styleOf(el).visibility !== "visible") return false;
   const box = boxOf(el);
   return (box.width > 0 && box.height > 0) || [...el.children].some(shown);
-}
+});
 const faded = perLook((el) => styleOf(el).opacity === "0" || (!!parentOf(el) && faded(parentOf(el))));
 const seen = (el) => shown(el) && !faded(el);
 
@@ -132,7 +135,16 @@ function frameIsShown() {
   return true;
 }
 
-const WORDLESS = new Set(["script", "style", "noscript", "template", "select", "textarea", "title", "datalist"]);
+const WORDLESS = new Set([
+  "script",
+  "style",
+  "noscript",
+  "template",
+  "select",
+  "textarea",
+  "title",
+  "datalist",
+]);
 /** Visible text, with a line end wherever a block or a box ends. */
 function rawText(node, skip) {
   if (node.nodeType === 3) return node.data.replace(/\s+/g, " ");
@@ -145,7 +157,11 @@ function rawText(node, skip) {
   return isInline(node) ? text : `\n${text}\n`;
 }
 // Icon fonts draw from the private use area.
-const tidy = (text) => (text ?? "").replace(/[\u200b\ufeff\ue000-\uf8ff]/g, "").replace(/\s+/g, " ").trim();
+const tidy = (text) =>
+  (text ?? "")
+    .replace(/[\u200b\ufeff\ue000-\uf8ff]/g, "")
+    .replace(/\s+/g, " ")
+    .trim();
 const linesOf = (node, skip) => rawText(node, skip).split("\n").map(tidy).filter(Boolean);
 const textOf = perLook((node) => tidy(rawText(node)));
 const squeeze = (text) => tidy(text.normalize("NFKC").toLowerCase()).replace(/ /g, "");
@@ -174,7 +190,7 @@ const unique = (list) => [...new Set(list)];
 
 function elementAt(x, y) {
   let hit = document.elementFromPoint(x, y);
-  for (let inner; hit && (inner = shadowOf(hit)?.elementFromPoint(x, y)) && inner !== hit; ) hit = inner;
+  for (let inner; hit && (inner = shadowOf(hit)?.elementFromPoint(x, y)) && inner !== hit;) hit = inner;
   return hit;
 }
 function focused() {

@@ -16,7 +16,10 @@ function audit(fills) {
 
 function startFilling(number, el) {
   begin(number, el, true);
-  const followers = [el, parentOf(el)].flatMap((one) => [one.nextElementSibling, one.nextElementSibling?.nextElementSibling]);
+  const followers = [el, parentOf(el)].flatMap((one) => [
+    one.nextElementSibling,
+    one.nextElementSibling?.nextElementSibling,
+  ]);
   Object.assign(action, { filling: true, empty: followers.filter((one) => one && !textOf(one)) });
 }
 
@@ -39,7 +42,8 @@ async function calm(patience, limit) {
 /** Leaves a field, as a person would, so that the page checks, formats and stores its value. */
 async function leave(el, group) {
   const before = contentOf(el, group);
-  if (focused() && (holds(shellOf(el), focused()) || holds(el, focused()))) (editorBody(el) ?? focused()).blur();
+  if (focused() && (holds(shellOf(el), focused()) || holds(el, focused())))
+    (editorBody(el) ?? focused()).blur();
   lastFilled = el;
   await null;
   await calm(20, 100);
@@ -54,7 +58,8 @@ function setValue(el, value) {
   announce(el);
 }
 function announce(el) {
-  for (const type of ["input", "change"]) el.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
+  for (const type of ["input", "change"])
+    el.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
 }
 function selectOptions(el, indexes) {
   el.focus({ preventScroll: true });
@@ -64,8 +69,20 @@ function selectOptions(el, indexes) {
 }
 
 function choicesOf(el, group) {
-  if (group) return membersOf(el).map((one) => ({ node: idOf(one), label: nameOf(one), value: one.value ?? "", disabled: isDisabled(one), checked: isChecked(one) }));
-  return [...(el.options ?? [])].map((option) => ({ label: tidy(option.label), value: option.value, disabled: option.matches(":disabled") || option.hidden, checked: option.selected }));
+  if (group)
+    return membersOf(el).map((one) => ({
+      node: idOf(one),
+      label: nameOf(one),
+      value: one.value ?? "",
+      disabled: isDisabled(one),
+      checked: isChecked(one),
+    }));
+  return [...(el.options ?? [])].map((option) => ({
+    label: tidy(option.label),
+    value: option.value,
+    disabled: option.matches(":disabled") || option.hidden,
+    checked: option.selected,
+  }));
 }
 
 function fieldFacts(el, group) {
@@ -88,6 +105,10 @@ function fieldFacts(el, group) {
 
 /** Whether a type-ahead keeps its choice in a hidden input that is still empty. */
 function lacksChoice(el) {
-  const beside = [el.nextElementSibling, el.previousElementSibling, ...(fieldsIn(parentOf(el)).length === 1 ? parentOf(el).children : [])];
+  const beside = [
+    el.nextElementSibling,
+    el.previousElementSibling,
+    ...(fieldsIn(parentOf(el)).length === 1 ? parentOf(el).children : []),
+  ];
   return beside.some((one) => one?.matches("input[type=hidden]") && !one.value);
 }

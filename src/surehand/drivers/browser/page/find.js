@@ -1,8 +1,14 @@
 // Resolving a target to elements. `purpose` is what the step wants: click, field, read, scope, table or any.
 
 const ROLE_KIN = {
-  button: ["clickable", "file"], link: ["clickable"], textbox: ["searchbox", "spinbutton"], checkbox: ["switch"],
-  dialog: ["alertdialog"], table: ["grid", "treegrid"], cell: ["gridcell"], combobox: ["listbox"],
+  button: ["clickable", "file"],
+  link: ["clickable"],
+  textbox: ["searchbox", "spinbutton"],
+  checkbox: ["switch"],
+  dialog: ["alertdialog"],
+  table: ["grid", "treegrid"],
+  cell: ["gridcell"],
+  combobox: ["listbox"],
 };
 const TEST_IDS = ["data-testid", "data-test-id", "data-test", "data-qa", "data-cy"];
 const SECTIONS = `${DIALOG},${TABLE},form,fieldset,section,article,nav,details,[role],[aria-label],[aria-labelledby]`;
@@ -24,25 +30,44 @@ function bySelector(selector, scope) {
 }
 
 function scopesOf(target) {
-  let scopes = target.within ? chosen(target.within, "scope").map((match) => match.el) : [document.documentElement];
+  let scopes = target.within
+    ? chosen(target.within, "scope").map((match) => match.el)
+    : [document.documentElement];
   if (target.row !== undefined) {
-    const rows = scopes.flatMap((scope) => (typeof target.row === "number" ? rowsAt(target.row, scope) : rowsWithCell(target.row, scope)));
+    const rows = scopes.flatMap((scope) =>
+      typeof target.row === "number" ? rowsAt(target.row, scope) : rowsWithCell(target.row, scope),
+    );
     scopes = unique(rows).flatMap(piecesOfRow);
   }
   if (target.column) {
-    const under = (cell) => [...headersAbove(cell), headersAbove(cell).join(" ")].some((name) => fold(name) === fold(target.column));
+    const under = (cell) =>
+      [...headersAbove(cell), headersAbove(cell).join(" ")].some(
+        (name) => fold(name) === fold(target.column),
+      );
     const cellsAcross = (row) => placesOf(tableOf(row)).get(row) ?? [];
-    scopes = unique(scopes.flatMap((scope) => (scope.matches(ROW) ? cellsAcross(scope) : all(CELL, scope)))).filter((cell) => cell && under(cell));
+    scopes = unique(
+      scopes.flatMap((scope) => (scope.matches(ROW) ? cellsAcross(scope) : all(CELL, scope))),
+    ).filter((cell) => cell && under(cell));
   }
   return scopes;
 }
 
 /** The sections that a name can mean: those with that title, else the box around a heading with that text. */
 function sectionsNamed(text, scope, fits) {
-  const titled = [topModal(), ...all(SECTIONS, scope)].filter((el) => el && holds(scope, el) && !isControl(el) && shown(el) && titlesOf(el).some(fits));
+  const titled = [topModal(), ...all(SECTIONS, scope)].filter(
+    (el) => el && holds(scope, el) && !isControl(el) && shown(el) && titlesOf(el).some(fits),
+  );
   if (titled.length) return innermost(unique(titled));
   const around = (el) => closest(el, (up) => textOf(up) !== textOf(el) || fieldsIn(up).length > 0);
-  return unique(withText(text, scope).map((el) => (el.hasAttribute("aria-controls") && document.getElementById(el.getAttribute("aria-controls"))) || around(el)).filter(Boolean));
+  return unique(
+    withText(text, scope)
+      .map(
+        (el) =>
+          (el.hasAttribute("aria-controls") && document.getElementById(el.getAttribute("aria-controls"))) ||
+          around(el),
+      )
+      .filter(Boolean),
+  );
 }
 
 function byName(target, purpose, scope) {
@@ -52,25 +77,53 @@ function byName(target, purpose, scope) {
   const fits = (name) => (whole ? (fold(name) || squeeze(name)) === wanted : squeeze(name).includes(wanted));
   if (purpose === "scope" || purpose === "table") {
     const sections = sectionsNamed(text, scope, fits);
-    const headed = purpose === "table" ? all(TABLE, scope).filter((table) => headersOf(table).flat().some(fits)) : [];
-    return [...sections.map((el) => ({ el, rank: headed.length && !el.matches(TABLE) ? PLAIN : OWN })), ...headed.map((el) => ({ el, rank: NEAR }))];
+    const headed =
+      purpose === "table" ? all(TABLE, scope).filter((table) => headersOf(table).flat().some(fits)) : [];
+    return [
+      ...sections.map((el) => ({ el, rank: headed.length && !el.matches(TABLE) ? PLAIN : OWN })),
+      ...headed.map((el) => ({ el, rank: NEAR })),
+    ];
   }
   const found = [];
-  const pool = purpose === "field" ? fieldsIn(scope) : [...(isControl(scope) ? [scope] : []), ...controlsIn(scope)];
+  const pool =
+    purpose === "field" ? fieldsIn(scope) : [...(isControl(scope) ? [scope] : []), ...controlsIn(scope)];
   for (const el of pool) {
     const { own, near } = namesOf(el);
-    const kind = (purpose === "click" && isField(el) && !CHECKS.has(roleOf(el))) || (purpose === "read" && !isField(el)) ? OTHER_KIND : 0;
+    const kind =
+      (purpose === "click" && isField(el) && !CHECKS.has(roleOf(el))) || (purpose === "read" && !isField(el))
+        ? OTHER_KIND
+        : 0;
     if (own.some(fits)) found.push({ el, rank: OWN + kind });
     else if (near.some(fits)) found.push({ el, rank: NEAR + kind });
-    else if (purpose !== "click" && CHECKS.has(roleOf(el)) && membersOf(el)[0] === el && groupNames(el).some(fits))
+    else if (
+      purpose !== "click" &&
+      CHECKS.has(roleOf(el)) &&
+      membersOf(el)[0] === el &&
+      groupNames(el).some(fits)
+    )
       found.push({ el, rank: NEAR, group: membersOf(el).length > 1 || roleOf(el) === "radio" });
   }
-  if (purpose === "field" || (found.length && !target.role && !target.css && !target.test_id && !topModal())) return found;
-  const texts = whole ? withText(text, scope) : innermost(mentioning(wanted, scope).filter((el) => shown(el) && fits(textOf(el))));
-  const labelled = all("[aria-label],[title],[alt],[aria-labelledby]", scope).filter((el) => shown(el) && [labelledBy(el), ...["aria-label", "title", "alt"].map((name) => el.getAttribute(name))].some((name) => name && fits(name)));
-  const titled = target.role ? descendants(scope).filter((el) => hasRole(el, target.role) && !isControl(el) && shown(el) && titlesOf(el).some(fits)) : [];
+  if (purpose === "field" || (found.length && !target.role && !target.css && !target.test_id && !topModal()))
+    return found;
+  const texts = whole
+    ? withText(text, scope)
+    : innermost(mentioning(wanted, scope).filter((el) => shown(el) && fits(textOf(el))));
+  const labelled = all("[aria-label],[title],[alt],[aria-labelledby]", scope).filter(
+    (el) =>
+      shown(el) &&
+      [labelledBy(el), ...["aria-label", "title", "alt"].map((name) => el.getAttribute(name))].some(
+        (name) => name && fits(name),
+      ),
+  );
+  const titled = target.role
+    ? descendants(scope).filter(
+        (el) => hasRole(el, target.role) && !isControl(el) && shown(el) && titlesOf(el).some(fits),
+      )
+    : [];
   const known = new Set(found.map((match) => match.el));
-  const rest = [...texts.filter((el) => purpose === "any" || !isFragment(el) || !whole), ...titled].map((el) => ({ el, rank: PLAIN })).concat(labelled.map((el) => ({ el, rank: PLAIN + 1 })));
+  const rest = [...texts.filter((el) => purpose === "any" || !isFragment(el) || !whole), ...titled]
+    .map((el) => ({ el, rank: PLAIN }))
+    .concat(labelled.map((el) => ({ el, rank: PLAIN + 1 })));
   return [...found, ...rest.filter(({ el }) => !closest(el, (up) => known.has(up), 6))];
 }
 
@@ -82,32 +135,49 @@ function matchesIn(target, purpose, scope) {
   const passes = (el) => tests.every((test) => test(el));
   const pool = target.css ? bySelector(target.css, scope) : null;
   if ((target.name ?? target.text ?? target.contains) === undefined) {
-    const found = tests.length ? (pool ?? [scope, ...descendants(scope)]).filter((el) => passes(el) && faceOf(el)) : [scope];
+    const found = tests.length
+      ? (pool ?? [scope, ...descendants(scope)]).filter((el) => passes(el) && faceOf(el))
+      : [scope];
     return found.map((el) => ({ el, rank: OWN }));
   }
   // Text often sits in a child of the element that the other keys describe.
   const partly = target.contains !== undefined;
   const owner = (el) => closest(el, (up) => passes(up) && (partly || up === el || textOf(up) === textOf(el)));
-  const found = byName(target, purpose, scope).map((match) => ({ ...match, el: tests.length ? owner(match.el) : match.el })).filter((match) => match.el);
+  const found = byName(target, purpose, scope)
+    .map((match) => ({ ...match, el: tests.length ? owner(match.el) : match.el }))
+    .filter((match) => match.el);
   const alsoContains = partly && (target.name ?? target.text) !== undefined;
-  return found.filter(({ el }) => !alsoContains || squeeze(`${nameOf(el)} ${textOf(el)}`).includes(squeeze(target.contains)));
+  return found.filter(
+    ({ el }) => !alsoContains || squeeze(`${nameOf(el)} ${textOf(el)}`).includes(squeeze(target.contains)),
+  );
 }
 
 /** What the step should act on, given the element that the target names. */
 function served(match, purpose) {
   const { el } = match;
-  if (purpose === "table") return unique([el.matches(TABLE) ? [el] : all(TABLE, el).filter(shown)].flat().map(bodyTable)).map((one) => ({ ...match, el: one }));
+  if (purpose === "table")
+    return unique([el.matches(TABLE) ? [el] : all(TABLE, el).filter(shown)].flat().map(bodyTable)).map(
+      (one) => ({ ...match, el: one }),
+    );
   if (purpose === "field") {
     const field = selectBehind(el) ?? (isField(el) ? el : el.control);
     if (field) return [{ ...match, el: field }];
-    const inside = fieldsIn(el).filter((one) => !el.matches(ROW) || !CHECKS.has(roleOf(one)) || fieldsIn(el).length === 1);
-    if (inside.length > 1 && membersOf(inside[0]).length === inside.length) return [{ ...match, el: inside[0], group: true }];
+    const inside = fieldsIn(el).filter(
+      (one) => !el.matches(ROW) || !CHECKS.has(roleOf(one)) || fieldsIn(el).length === 1,
+    );
+    if (inside.length > 1 && membersOf(inside[0]).length === inside.length)
+      return [{ ...match, el: inside[0], group: true }];
     return inside.length ? inside.map((one) => ({ ...match, el: one })) : el.matches(CELL) ? [match] : [];
   }
   if (purpose !== "click" || isControl(el)) return [match];
   // Policy judges the control that the click will reach, not the words on it.
   const only = el.matches(CELL) && controlsIn(el).length === 1 ? controlsIn(el)[0] : null;
-  const around = closest(el, (up) => (isControl(up) && roleOf(up) !== "clickable") || (up.localName === "label" && !!up.control && !!faceOf(up.control)));
+  const around = closest(
+    el,
+    (up) =>
+      (isControl(up) && roleOf(up) !== "clickable") ||
+      (up.localName === "label" && !!up.control && !!faceOf(up.control)),
+  );
   return [{ ...match, el: only ?? around?.control ?? around ?? el }];
 }
 
@@ -116,7 +186,8 @@ function deed(el) {
   if (roleOf(el) === "link" && leadsAway(el)) return `link ${el.href}`;
   if (!isButton(el) || rowOf(el)) return idOf(el);
   const handler = el.getAttribute("onclick") ?? "";
-  if (el.form && el.type === "submit") return `submit ${idOf(el.form)} ${el.name} ${el.value} ${el.formAction} ${handler}`;
+  if (el.form && el.type === "submit")
+    return `submit ${idOf(el.form)} ${el.name} ${el.value} ${el.formAction} ${handler}`;
   const saves = /^(save|submit|保存|提交)/.test(fold(nameOf(el)));
   return saves && fieldBox(el) ? `save ${idOf(fieldBox(el))} ${handler}` : idOf(el);
 }
@@ -132,7 +203,9 @@ function nearest(matches, anchors) {
   const anchor = anchors[0].el;
   // The page's own grouping decides before its geometry does.
   const box = closest(anchor, (up) => matches.some(({ el }) => holds(up, el)));
-  const close = matches.filter(({ el }) => holds(box, el) && (!rowOf(anchor) || !rowOf(el) || rowOf(el) === rowOf(anchor)));
+  const close = matches.filter(
+    ({ el }) => holds(box, el) && (!rowOf(anchor) || !rowOf(el) || rowOf(el) === rowOf(anchor)),
+  );
   const least = Math.min(...close.map(({ el }) => distance(el, anchor)));
   return close.filter(({ el }) => distance(el, anchor) < least + 1);
 }
@@ -142,13 +215,20 @@ function candidates(target, purpose) {
   let matches = scopesOf(target).flatMap((scope) => {
     const found = matchesIn(target, purpose, scope).flatMap((match) => served(match, purpose));
     // A row's controls are its own, not those of a record inside it.
-    return target.row === undefined ? found : found.filter(({ el }) => !rowOf(el) || !holds(scope, rowOf(el)) || rowOf(el) === scope || !rowsBeside(el, target.row));
+    return target.row === undefined
+      ? found
+      : found.filter(
+          ({ el }) =>
+            !rowOf(el) || !holds(scope, rowOf(el)) || rowOf(el) === scope || !rowsBeside(el, target.row),
+        );
   });
   const modal = topModal();
   const layer = ({ el }) => (!modal ? 10 : holds(modal, el) || holds(el, modal) ? 0 : onTop(el) ? 10 : 20);
   matches = matches.map((match) => ({ ...match, rank: match.rank + layer(match) }));
   const best = matches.reduce((least, match) => Math.min(least, match.rank), Infinity);
-  matches = [...new Map(matches.filter((match) => match.rank === best).map((match) => [match.el, match])).values()];
+  matches = [
+    ...new Map(matches.filter((match) => match.rank === best).map((match) => [match.el, match])).values(),
+  ];
   if (target.near) matches = nearest(matches, chosen(target.near, "any"));
   if (target.nth) return matches;
   const text = target.name ?? target.text;
@@ -161,14 +241,20 @@ function candidates(target, purpose) {
 const rowsBeside = (el, row) => typeof row === "number" || !withText(row, rowOf(el)).length;
 
 function chosen(target, purpose) {
-  const matches = target.ref ? recalled(target.ref).map((el) => ({ el, rank: 0 })) : candidates(target, purpose);
+  const matches = target.ref
+    ? recalled(target.ref).map((el) => ({ el, rank: 0 }))
+    : candidates(target, purpose);
   return target.nth ? [matches.at(target.nth > 0 ? target.nth - 1 : target.nth)].filter(Boolean) : matches;
 }
 
 /** What makes a control this one and no other: a reused node that shows another record has another identity. */
 function identityOf(el) {
   const dialog = dialogOf(el);
-  const about = dialog ? (fieldsIn(dialog).length ? titlesOf(dialog)[0] : textOf(dialog).slice(0, 300)) : pageHeading();
+  const about = dialog
+    ? fieldsIn(dialog).length
+      ? titlesOf(dialog)[0]
+      : textOf(dialog).slice(0, 300)
+    : pageHeading();
   const name = !isField(el) ? nameOf(el).slice(0, 300) : (namesOf(el).own[0] ?? textBefore(shellOf(el)));
   return [roleOf(el), name, rowText(rowOf(el)), about ?? ""].join("\n");
 }
@@ -179,7 +265,11 @@ function recalled({ doc, node, identity, alone }) {
   const el = doc === DOC ? nodeOf(node) : null;
   if (el && faceOf(el) && identityOf(el) === identity) return [el];
   const [role] = identity.split("\n");
-  const alike = alone ? controlsIn(document.documentElement).filter((one) => roleOf(one) === role && identityOf(one) === identity) : [];
+  const alike = alone
+    ? controlsIn(document.documentElement).filter(
+        (one) => roleOf(one) === role && identityOf(one) === identity,
+      )
+    : [];
   return alike.length === 1 ? alike : [];
 }
 
@@ -187,11 +277,14 @@ function recalled({ doc, node, identity, alone }) {
 function misses(target, purpose) {
   const root = document.documentElement;
   if (target.within && !chosen(target.within, "scope").length) return { lacks: "within", names: [] };
-  if (target.row !== undefined && !scopesOf({ ...target, column: undefined }).length) return { lacks: "row", names: [] };
-  if (target.column && !scopesOf(target).length) return { lacks: "column", names: all(TABLE).flatMap((table) => headersOf(table).flat()) };
+  if (target.row !== undefined && !scopesOf({ ...target, column: undefined }).length)
+    return { lacks: "row", names: [] };
+  if (target.column && !scopesOf(target).length)
+    return { lacks: "column", names: all(TABLE).flatMap((table) => headersOf(table).flat()) };
   const text = target.name ?? target.text;
   const pool = (purpose === "field" ? fieldsIn(root) : controlsIn(root)).slice(0, 400);
   const groups = pool.filter((el) => CHECKS.has(roleOf(el)) && membersOf(el)[0] === el).flatMap(groupNames);
-  const hidden = !!text && all("label,button,a,[role]").some((el) => !shown(el) && fold(el.textContent) === fold(text));
+  const hidden =
+    !!text && all("label,button,a,[role]").some((el) => !shown(el) && fold(el.textContent) === fold(text));
   return { names: unique([...pool.map(nameOf), ...groups]).filter(Boolean), hidden };
 }

@@ -3,28 +3,42 @@
 const SET_BY_VALUE = new Set(["date", "time", "month", "week", "datetime-local", "range", "color"]);
 const CREDENTIALS = {
   password: /password|passwd|passcode|密码|密碼|口令/i,
-  "one-time code": /one.?time.?(code|password)|\b(otp|totp|2fa|mfa)\b|(verification|sms|authentication).?code|验证码|动态码/i,
+  "one-time code":
+    /one.?time.?(code|password)|\b(otp|totp|2fa|mfa)\b|(verification|sms|authentication).?code|验证码|动态码/i,
   card: /cc-(number|csc)|(credit|debit|bank).?card.?(no|num|$)|^card.?(no|num)|\b(cvv|cvc)\b|银行卡号|信用卡号/i,
-  "identity-number": /\bssn\b|social.?security|national.?id|passport.?(no|num)|id.?card|identity.?(no|num|card)|身份证|护照号/i,
+  "identity-number":
+    /\bssn\b|social.?security|national.?id|passport.?(no|num)|id.?card|identity.?(no|num|card)|身份证|护照号/i,
 };
 const SEARCH_WORDS = /search|filter|keyword|query|^q$|搜索|查询|关键[词字]|筛选/i;
 const USER_WORDS = /user|login|account|e-?mail|phone|mobile|账[号户]|帐[号户]|用户|邮箱|手机|工号/i;
 const SIGN_IN_WORDS = /(log|sign)[ _-]?(in|on)\b|登[录入陆錄]/i;
 
-const cluesOf = (el) => [nameOf(el), el.name, el.id, el.getAttribute("autocomplete")].filter((clue) => clue && typeof clue === "string");
+const cluesOf = (el) =>
+  [nameOf(el), el.name, el.id, el.getAttribute("autocomplete")].filter(
+    (clue) => clue && typeof clue === "string",
+  );
 function credentialOf(el) {
   if (!TYPED.has(roleOf(el))) return "";
   if (el.type === "password") return "password";
   // "Password hint" and "ID card expiry date" only speak of one.
   if (/hint|question|expir|date|type|address|提示|类型|日期|有效期|地址/i.test(nameOf(el))) return "";
   const clues = cluesOf(el).filter((clue) => clue !== "new-password");
-  return Object.keys(CREDENTIALS).findLast((kind) => clues.some((clue) => CREDENTIALS[kind].test(clue))) ?? "";
+  return (
+    Object.keys(CREDENTIALS).findLast((kind) => clues.some((clue) => CREDENTIALS[kind].test(clue))) ?? ""
+  );
 }
-const isSearch = (el) => roleOf(el) === "searchbox" || !!closest(el, "[role=search],search") || cluesOf(el).some((clue) => SEARCH_WORDS.test(clue));
+const isSearch = (el) =>
+  roleOf(el) === "searchbox" ||
+  !!closest(el, "[role=search],search") ||
+  cluesOf(el).some((clue) => SEARCH_WORDS.test(clue));
 function purposeOfField(el) {
   if (!TYPED.has(roleOf(el)) && el.type !== "file") return "choice";
-  if (el.type === "password") return /new|新/i.test(cluesOf(el).join()) && el.autocomplete !== "new-password" ? "new-password" : "password";
-  if (credentialOf(el) === "one-time code" || cluesOf(el).some((clue) => /captcha/i.test(clue))) return "code";
+  if (el.type === "password")
+    return /new|新/i.test(cluesOf(el).join()) && el.autocomplete !== "new-password"
+      ? "new-password"
+      : "password";
+  if (credentialOf(el) === "one-time code" || cluesOf(el).some((clue) => /captcha/i.test(clue)))
+    return "code";
   if (isSearch(el)) return "search";
   return el.type === "email" || cluesOf(el).some((clue) => USER_WORDS.test(clue)) ? "user" : "other";
 }
@@ -41,7 +55,11 @@ function widgetOf(el, group) {
   if (!isField(el)) return "cell";
   const typed = el.matches("input,textarea");
   const drawn = `${classOf(el)} ${classOf(shellOf(el))}`;
-  if (/date|calendar|flatpickr|(^|[\s-])picker/i.test(drawn.replace(/validate|update|candidate/gi, "")) || datePattern(el)) return "date";
+  if (
+    /date|calendar|flatpickr|(^|[\s-])picker/i.test(drawn.replace(/validate|update|candidate/gi, "")) ||
+    datePattern(el)
+  )
+    return "date";
   if (role === "combobox" && typed && !isReadonly(el) && !/select|cascader/i.test(drawn)) return "text";
   if (role === "combobox" || !typed) return "combo";
   const opens = el.hasAttribute("aria-haspopup") || listensFor(el, "click", "focus", "mousedown");
@@ -55,40 +73,75 @@ function datePattern(el) {
   const picker = (el._flatpickr ?? el.previousElementSibling?._flatpickr)?.config;
   const letters = { Y: "YYYY", m: "MM", n: "M", d: "DD", j: "D", H: "HH", i: "mm", S: "ss" };
   const own = picker && (picker.altInput ? picker.altFormat : picker.dateFormat);
-  if (own) return /^[^a-z]*([YmndjHiS][^a-zA-Z]*)+$/.test(own) ? own.replace(/[a-z]/gi, (letter) => letters[letter]) : "";
-  const hints = [el.getAttribute("data-date-format"), el.getAttribute("placeholder"), el.getAttribute("title"), ...(isField(el) ? namesOf(el).own : [])];
-  const found = hints.map((hint) => /(?:y{4}|m{1,2}|d{1,2})[-/.年](?:m{1,2}|d{1,2})[-/.月](?:y{4}|d{1,2})日?/i.exec(hint ?? "")).find(Boolean);
+  if (own)
+    return /^[^a-z]*([YmndjHiS][^a-zA-Z]*)+$/.test(own)
+      ? own.replace(/[a-z]/gi, (letter) => letters[letter])
+      : "";
+  const hints = [
+    el.getAttribute("data-date-format"),
+    el.getAttribute("placeholder"),
+    el.getAttribute("title"),
+    ...(isField(el) ? namesOf(el).own : []),
+  ];
+  const found = hints
+    .map((hint) =>
+      /(?:y{4}|m{1,2}|d{1,2})[-/.年](?:m{1,2}|d{1,2})[-/.月](?:y{4}|d{1,2})日?/i.exec(hint ?? ""),
+    )
+    .find(Boolean);
   return found ? found[0].toUpperCase() : "";
 }
 
-const isPopupPart = (el) => el.matches("[role=listbox],[role=menu],[role=option]") || (floats(el) && boxOf(el).height > 60);
+const isPopupPart = (el) =>
+  el.matches("[role=listbox],[role=menu],[role=option]") || (floats(el) && boxOf(el).height > 60);
 /** The texts that a drawn drop-down shows as chosen. */
 function chipsOf(el) {
-  if (el.localName === "select") return [...el.selectedOptions].filter((option) => option.value !== "").map((option) => tidy(option.label));
+  if (el.localName === "select")
+    return [...el.selectedOptions]
+      .filter((option) => option.value !== "")
+      .map((option) => tidy(option.label));
   const shell = shellOf(el);
-  const prompt = (one) => /placeholder/i.test(classOf(one)) && (!/selected/i.test(classOf(one)) || /transparent/.test(classOf(one)));
-  const outside = (one) => boxOf(one).top >= boxOf(faceOf(el) ?? el).bottom && one.matches("ul,ol,[class*=option],[class*=menu],[class*=list]");
-  const skip = (one) => one !== shell && (isPopupPart(one) || prompt(one) || faded(one) || outside(one) || isDecoration(one));
-  const lines = linesOf(shell, skip).map((line) => line.replace(/^[×✕]\s*|\s*[×✕▾▼⌄▲]$/g, "")).filter((line) => /[\p{L}\d]/u.test(line));
+  const prompt = (one) =>
+    /placeholder/i.test(classOf(one)) &&
+    (!/selected/i.test(classOf(one)) || /transparent/.test(classOf(one)));
+  const outside = (one) =>
+    boxOf(one).top >= boxOf(faceOf(el) ?? el).bottom &&
+    one.matches("ul,ol,[class*=option],[class*=menu],[class*=list]");
+  const skip = (one) =>
+    one !== shell && (isPopupPart(one) || prompt(one) || faded(one) || outside(one) || isDecoration(one));
+  const lines = linesOf(shell, skip)
+    .map((line) => line.replace(/^[×✕]\s*|\s*[×✕▾▼⌄▲]$/g, ""))
+    .filter((line) => /[\p{L}\d]/u.test(line));
   return lines.length || !el.value || typeof el.value !== "string" ? lines : [el.value];
 }
 /** An editor's text, a line for each paragraph. */
 function editorText(el) {
   const body = editorBody(el) ?? el;
-  const blocks = [...body.childNodes].every((node) => node.nodeType === 1 && node.matches("p,div,h1,h2,h3,ul,ol,blockquote,pre"));
-  const text = blocks ? [...body.children].map((block) => block.innerText.replace(/\n$/, "")).join("\n") : body.innerText;
+  const blocks = [...body.childNodes].every(
+    (node) => node.nodeType === 1 && node.matches("p,div,h1,h2,h3,ul,ol,blockquote,pre"),
+  );
+  const text = blocks
+    ? [...body.children].map((block) => block.innerText.replace(/\n$/, "")).join("\n")
+    : body.innerText;
   return text.replace(/[\u200b\ufeff]/g, "").replace(/\n$/, "");
 }
 /** What a field holds: a text, a list of choices, or a yes or no. */
 function contentOf(el, group) {
   switch (widgetOf(el, group)) {
-    case "group": return membersOf(el).filter(isChecked).map(nameOf);
-    case "check": return isChecked(el);
-    case "file": return [...el.files].map((file) => file.name);
-    case "select": case "combo": return chipsOf(el);
-    case "rich": return editorText(el);
-    case "slider": return el.getAttribute("aria-valuenow") ?? "";
-    default: return typeof el.value === "string" ? el.value : textOf(el);
+    case "group":
+      return membersOf(el).filter(isChecked).map(nameOf);
+    case "check":
+      return isChecked(el);
+    case "file":
+      return [...el.files].map((file) => file.name);
+    case "select":
+    case "combo":
+      return chipsOf(el);
+    case "rich":
+      return editorText(el);
+    case "slider":
+      return el.getAttribute("aria-valuenow") ?? "";
+    default:
+      return typeof el.value === "string" ? el.value : textOf(el);
   }
 }
 function displayed(el, group) {
@@ -101,32 +154,62 @@ function displayed(el, group) {
 function needsKeys(el) {
   const keys = ["keydown", "keypress", "keyup"];
   const props = reactProps(el);
-  if (listensFor(el, ...keys) || ((props.onKeyDown || props.onKeyPress || props.onKeyUp) && !props.onInput && !props.onChange)) return true;
-  const masked = el.type === "tel" || /mask|phone/i.test(`${el.getAttributeNames()} ${classOf(el)} ${el.name} ${el.id}`) || /__|##/.test(el.placeholder ?? "");
+  if (
+    listensFor(el, ...keys) ||
+    ((props.onKeyDown || props.onKeyPress || props.onKeyUp) && !props.onInput && !props.onChange)
+  )
+    return true;
+  const masked =
+    el.type === "tel" ||
+    /mask|phone/i.test(`${el.getAttributeNames()} ${classOf(el)} ${el.name} ${el.id}`) ||
+    /__|##/.test(el.placeholder ?? "");
   const above = closest(el, (up) => listensFor(up, ...keys) && !listensFor(up, "input"));
   return (!!above && (masked || !above.matches("body,html"))) || (masked && listensFor(document, ...keys));
 }
-const maySuggest = (el) => roleOf(el) === "combobox" || el.hasAttribute("aria-autocomplete") || el.getAttribute("autocomplete") === "off" ||
+const maySuggest = (el) =>
+  roleOf(el) === "combobox" ||
+  el.hasAttribute("aria-autocomplete") ||
+  el.getAttribute("autocomplete") === "off" ||
   /autocomplete|typeahead|suggest|lookup/i.test(`${classOf(el)} ${classOf(parentOf(el))}`);
 
 /** The form that a control belongs to, or else the smallest box around it that has fields. */
-const fieldBox = perLook((el) => el.form ?? closest(el, (up) => up.matches(`form,${DIALOG}`) || up === topModal() || up === rowOf(el) || fieldsIn(up).some((one) => one !== el)));
+const fieldBox = perLook(
+  (el) =>
+    el.form ??
+    closest(
+      el,
+      (up) =>
+        up.matches(`form,${DIALOG}`) ||
+        up === topModal() ||
+        up === rowOf(el) ||
+        fieldsIn(up).some((one) => one !== el),
+    ),
+);
 const submitsForm = (el) => !!el.form && el.matches("button,input") && ["submit", "image"].includes(el.type);
 function methodOf(form, button) {
   const stated = (button?.getAttribute("formmethod") ?? form.getAttribute("method") ?? "").toLowerCase();
   if (stated === "post" || stated === "get") return stated;
-  const scripted = listensFor(form, "submit") || reactProps(form).onSubmit || /^(#|javascript:|$)/.test(form.getAttribute("action") ?? "");
+  const scripted =
+    listensFor(form, "submit") ||
+    reactProps(form).onSubmit ||
+    /^(#|javascript:|$)/.test(form.getAttribute("action") ?? "");
   return scripted || stated ? "script" : "get";
 }
 function formFacts(el, submitting) {
   const box = fieldBox(el);
-  const fields = box ? fieldsIn(box).filter((one) => !isDisabled(one)).slice(0, 200) : [];
+  const fields = box
+    ? fieldsIn(box)
+        .filter((one) => !isDisabled(one))
+        .slice(0, 200)
+    : [];
   const kinds = fields.map(purposeOfField);
   const tight = box && (box.localName === "form" || closest(el, (up) => up === box, 2));
   return {
     submits: submitting && el.form ? methodOf(el.form, el) : "",
     fields: kinds,
-    search: !!closest(el, "[role=search],search") || (!!tight && kinds.includes("search") && kinds.every((kind) => kind === "search")),
+    search:
+      !!closest(el, "[role=search],search") ||
+      (!!tight && kinds.includes("search") && kinds.every((kind) => kind === "search")),
   };
 }
 /** What a person must see before approving a control: the values of its form. */
@@ -137,7 +220,12 @@ function formValues(el) {
     const group = roleOf(field) === "radio";
     const listed = CHECKS.has(roleOf(field)) && !!rowOf(field);
     if ((group && membersOf(field)[0] !== field) || (listed && !isChecked(field))) continue;
-    const name = (listed && rowText(rowOf(field)).slice(0, 80)) || (group && groupNames(field)[0]) || nameOf(field) || field.name || roleOf(field);
+    const name =
+      (listed && rowText(rowOf(field)).slice(0, 80)) ||
+      (group && groupNames(field)[0]) ||
+      nameOf(field) ||
+      field.name ||
+      roleOf(field);
     const value = displayed(field, group);
     let key = name;
     for (let count = 2; key in values; count++) key = `${name} (${count})`;
@@ -148,13 +236,23 @@ function formValues(el) {
 
 function leadsAway(el) {
   const href = el.getAttribute("href") ?? "";
-  const plain = roleOf(el) === "link" && !el.matches("[data-method],[data-turbo-method],[hx-post],[hx-delete]");
+  const plain =
+    roleOf(el) === "link" && !el.matches("[data-method],[data-turbo-method],[hx-post],[hx-delete]");
   return plain && (/^#[/!]./.test(href) || !/^(#|javascript:|$)/i.test(href.trim()));
 }
 function asksForSignIn() {
   const passwords = all("input[type=password]").filter(shown);
   if (passwords.length !== 1) return false;
-  const box = passwords[0].form ?? closest(passwords[0], (up) => actsIn(up).some((one) => isAction(one) || one.type === "submit") && fieldsIn(up).length > 1) ?? document.body;
+  const box =
+    passwords[0].form ??
+    closest(
+      passwords[0],
+      (up) => actsIn(up).some((one) => isAction(one) || one.type === "submit") && fieldsIn(up).length > 1,
+    ) ??
+    document.body;
   const words = [location.pathname, location.hash, document.title, ...actsIn(box).map(nameOf)];
-  return fieldsIn(box).filter((el) => TYPED.has(roleOf(el))).length <= 4 && words.some((text) => SIGN_IN_WORDS.test(text));
+  return (
+    fieldsIn(box).filter((el) => TYPED.has(roleOf(el))).length <= 4 &&
+    words.some((text) => SIGN_IN_WORDS.test(text))
+  );
 }

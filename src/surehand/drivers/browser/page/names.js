@@ -2,27 +2,46 @@
 
 const ICON_TEXT = /material-(icons|symbols)/;
 const isDecoration = (el) => el.getAttribute("aria-hidden") === "true" || ICON_TEXT.test(classOf(el));
-const ICON_CLASS = /(?:^|\s)(?:fa|bi|mdi|icon|anticon|glyphicon|el-icon|layui-icon)-(?!solid|regular|fw|lg|sm|xs|only|btn|button)([a-z][a-z-]+)/;
+const ICON_CLASS =
+  /(?:^|\s)(?:fa|bi|mdi|icon|anticon|glyphicon|el-icon|layui-icon)-(?!solid|regular|fw|lg|sm|xs|only|btn|button)([a-z][a-z-]+)/;
 
 /** A label's words, without those of the widget that it wraps. */
 function labelText(label) {
-  const widget = (el) => el !== label && (el.matches("button,ul,[role=listbox],[role=combobox]") || isEditor(el) || drawnSelects().some((one) => faceOf(one) === el));
+  const widget = (el) =>
+    el !== label &&
+    (el.matches("button,ul,[role=listbox],[role=combobox]") ||
+      isEditor(el) ||
+      drawnSelects().some((one) => faceOf(one) === el));
   return unlabel(shutAbove(label) ? label.textContent : linesOf(label, widget).join(" "));
 }
 function labelledBy(el) {
-  const sources = (el.getAttribute("aria-labelledby") ?? "").split(/\s+/).map((id) => id && el.getRootNode().getElementById(id));
-  return sources.filter((one) => one && !(isField(el) && holds(el, one))).map(labelText).join(" ");
+  const sources = (el.getAttribute("aria-labelledby") ?? "")
+    .split(/\s+/)
+    .map((id) => id && el.getRootNode().getElementById(id));
+  return sources
+    .filter((one) => one && !(isField(el) && holds(el, one)))
+    .map(labelText)
+    .join(" ");
 }
 function pictureName(el) {
   for (const one of [el, ...descendants(el)]) {
-    const name = one.getAttribute("alt") || one.getAttribute("aria-label") || (one.localName === "title" && one.textContent) || one.getAttribute("title");
+    const name =
+      one.getAttribute("alt") ||
+      one.getAttribute("aria-label") ||
+      (one.localName === "title" && one.textContent) ||
+      one.getAttribute("title");
     if (name) return name;
   }
   return "";
 }
-const iconName = (el) => [el, ...descendants(el)].map((one) => ICON_CLASS.exec(classOf(one))?.[1]).find(Boolean)?.replace(/-/g, " ");
+const iconName = (el) =>
+  [el, ...descendants(el)]
+    .map((one) => ICON_CLASS.exec(classOf(one))?.[1])
+    .find(Boolean)
+    ?.replace(/-/g, " ");
 const hasLetters = (text) => /\p{L}/u.test(text);
-const hasField = (node) => node.nodeType === 1 && ((isField(node) && isUsable(node)) || fieldsIn(node).length > 0);
+const hasField = (node) =>
+  node.nodeType === 1 && ((isField(node) && isUsable(node)) || fieldsIn(node).length > 0);
 
 const TOOLBAR = "[role=toolbar],[class*=toolbar]";
 /** The text that comes before a field, in its own line, cell or form item. */
@@ -30,19 +49,35 @@ function textBefore(start) {
   for (let node = start, levels = 0; node && levels < 12; node = parentOf(node), levels++) {
     if (node !== start && node.matches(`form,body,fieldset,tbody,table,${DIALOG},${TOOLBAR}`)) break;
     for (let before = node.previousSibling; before; before = before.previousSibling) {
-      if (before.nodeType === 1 && before.matches("label") && before.control && before.control !== start && faceOf(before.control)) {
+      if (
+        before.nodeType === 1 &&
+        before.matches("label") &&
+        before.control &&
+        before.control !== start &&
+        faceOf(before.control)
+      ) {
         if (!CHECKS.has(roleOf(start)) || !membersOf(start).includes(before.control)) return "";
       }
       if (before.nodeType === 1 && (isButton(before) || before.matches(TOOLBAR))) continue;
       if (hasField(before)) return "";
-      const text = unlabel(before.nodeType === 1 ? (linesOf(before, isDecoration).join(" ")) : before.nodeType === 3 ? before.data : "");
+      const text = unlabel(
+        before.nodeType === 1
+          ? linesOf(before, isDecoration).join(" ")
+          : before.nodeType === 3
+            ? before.data
+            : "",
+      );
       if (hasLetters(text)) return text.length <= 80 ? text : "";
     }
   }
   return "";
 }
 function textAfter(el) {
-  for (let node = el, levels = 0; node && levels < 2 && !node.matches("td,th"); node = parentOf(node), levels++)
+  for (
+    let node = el, levels = 0;
+    node && levels < 2 && !node.matches("td,th");
+    node = parentOf(node), levels++
+  )
     for (let after = node.nextSibling; after; after = after.nextSibling) {
       if (hasField(after) || after.localName === "br") return "";
       if (textOf(after)) return textOf(after).length <= 80 ? unlabel(textOf(after)) : "";
@@ -54,26 +89,53 @@ const distinct = (names) => unique(names.map((name) => name && unlabel(name)).fi
 /** An element's names: those that it has as its own, then those that only stand near it. */
 const namesOf = perLook((el) => {
   const stated = [labelledBy(el), el.getAttribute("aria-label")];
-  const title = el.getAttribute("title") ?? el.getAttribute("data-original-title") ?? el.getAttribute("data-tooltip");
+  const title =
+    el.getAttribute("title") ?? el.getAttribute("data-original-title") ?? el.getAttribute("data-tooltip");
   if (!isField(el)) {
-    const words = el.localName === "input" ? el.value || el.alt || (el.type === "submit" ? "Submit" : "") : linesOf(el, (one) => one !== el && isDecoration(one)).join(" ");
-    const own = distinct(hasLetters(words) || !stated.some(Boolean) ? [words, ...stated] : [...stated, words]);
-    const lines = el.localName === "input" ? [] : linesOf(el);
-    return { own, near: distinct([title, lines.join(" "), lines[0], ...(hasLetters(words) ? [] : [pictureName(el), iconName(el)])]) };
+    const words =
+      el.localName === "input"
+        ? el.value || el.alt || (el.type === "submit" ? "Submit" : "")
+        : linesOf(el, (one) => one !== el && isDecoration(one)).join(" ");
+    const own = distinct(
+      hasLetters(words) || !stated.some(Boolean) ? [words, ...stated] : [...stated, words],
+    );
+    const lines = el.firstElementChild ? linesOf(el) : [];
+    return {
+      own,
+      near: distinct([
+        title,
+        lines.join(" "),
+        lines[0],
+        ...(hasLetters(words) ? [] : [pictureName(el), iconName(el)]),
+      ]),
+    };
   }
-  const labels = [...(el.labels ?? [closest(el, "label")]), ...(el.id && !el.labels ? all(`label[for="${CSS.escape(el.id)}"]`) : [])].filter(Boolean);
+  const labels = [
+    ...(el.labels ?? [closest(el, "label")]),
+    ...(el.id && !el.labels ? all(`label[for="${CSS.escape(el.id)}"]`) : []),
+  ].filter(Boolean);
   const check = CHECKS.has(roleOf(el));
   const content = check && !el.matches("input") && roleOf(el) !== "switch" ? textOf(el) : "";
   const labelled = distinct([...labels.map(labelText), stated[0], content]);
   const host = el.getRootNode().host;
   const shell = shellOf(el);
   const after = check && !labelled.length && (textAfter(shell) || (shell !== el && textOf(shell)));
-  const beside = labelled.length ? [] : [after, columnOf(el), !after && textBefore(shell), host?.getAttribute("label")];
-  const hints = [el.getAttribute("placeholder"), el.getAttribute("data-placeholder"), title, el.type === "file" && shell !== el && textOf(shell)];
+  const beside = labelled.length
+    ? []
+    : [after, columnOf(el), !after && textBefore(shell), host?.getAttribute("label")];
+  const hints = [
+    el.getAttribute("placeholder"),
+    el.getAttribute("data-placeholder"),
+    title,
+    el.type === "file" && shell !== el && textOf(shell),
+  ];
   // "Email (optional)" answers to "Email".
   const bare = [...labelled, ...beside].map((name) => name && name.replace(/\s*[(（][^()（）]*[)）]$/, ""));
   const firstLines = labels.map((label) => linesOf(label)[0]);
-  return { own: distinct([...labelled, stated[1]]), near: distinct([...beside, ...hints, ...bare, ...firstLines]) };
+  return {
+    own: distinct([...labelled, stated[1]]),
+    near: distinct([...beside, ...hints, ...bare, ...firstLines]),
+  };
 });
 const nameOf = (el) => namesOf(el).own[0] ?? namesOf(el).near[0] ?? "";
 
@@ -82,22 +144,42 @@ const membersOf = perLook((el) => {
   const role = roleOf(el);
   const alike = (scope) => fieldsIn(scope).filter((one) => roleOf(one) === role);
   if (role === "switch") return [el];
-  const named = el.name ? (namedChecks(el.form ?? document.documentElement).get(`${role} ${el.name}`) ?? []) : [];
+  const named = el.name
+    ? (namedChecks(el.form ?? document.documentElement).get(`${role} ${el.name}`) ?? [])
+    : [];
   if (named.length > 1) return named;
-  const group = closest(el, (up) => up.matches("[role=radiogroup],[role=group],fieldset") || /(radio|checkbox)-?group(\s|$)/i.test(classOf(up)), 6);
+  const group = closest(
+    el,
+    (up) =>
+      up.matches("[role=radiogroup],[role=group],fieldset") ||
+      /(radio|checkbox)-?group(\s|$)/i.test(classOf(up)),
+    6,
+  );
   if (group && alike(group).length === fieldsIn(group).length) return alike(group);
   return role === "radio" ? alike(closest(el, (up) => alike(up).length > 1, 3) ?? parentOf(el)) : [el];
 });
-const namedChecks = perLook((scope) => Map.groupBy(fieldsIn(scope).filter((el) => CHECKS.has(roleOf(el))), (el) => `${roleOf(el)} ${el.name}`));
+const namedChecks = perLook((scope) =>
+  Map.groupBy(
+    fieldsIn(scope).filter((el) => CHECKS.has(roleOf(el))),
+    (el) => `${roleOf(el)} ${el.name}`,
+  ),
+);
 
 /** The question that a group answers. The group is known by its first member. */
 const groupNames = perLook((first) => {
   const members = membersOf(first);
   const group = closest(first, "[role=radiogroup],[role=group],fieldset", 8);
   const whole = group && fieldsIn(group).length === members.length;
-  const stated = whole ? [labelledBy(group), group.getAttribute("aria-label"), group.querySelector("legend")?.textContent] : [];
-  const ownLabel = [...(first.labels ?? [])].find((label) => label.contains(first) || label.nextElementSibling === first);
-  return distinct([...stated, textBefore(ownLabel && labelText(ownLabel) === nameOf(first) ? ownLabel : shellOf(first))]);
+  const stated = whole
+    ? [labelledBy(group), group.getAttribute("aria-label"), group.querySelector("legend")?.textContent]
+    : [];
+  const ownLabel = [...(first.labels ?? [])].find(
+    (label) => label.contains(first) || label.nextElementSibling === first,
+  );
+  return distinct([
+    ...stated,
+    textBefore(ownLabel && labelText(ownLabel) === nameOf(first) ? ownLabel : shellOf(first)),
+  ]);
 });
 
 const HEADINGS = "h1,h2,h3,h4,h5,h6,legend,caption,summary,[role=heading],[class*=title],[class*=header]";
@@ -105,6 +187,14 @@ const HEADINGS = "h1,h2,h3,h4,h5,h6,legend,caption,summary,[role=heading],[class
 function titlesOf(el) {
   const before = el.previousElementSibling;
   const heading = all(HEADINGS, el).find((one) => shown(one) && textOf(one));
-  const above = before?.matches(HEADINGS) && el.matches("table,form,ul,ol,[role=grid],[role=table]") ? textOf(before) : "";
-  return distinct([labelledBy(el), el.getAttribute("aria-label"), heading && linesOf(heading, (one) => one.matches("button"))[0], above]);
+  const above =
+    before?.matches(HEADINGS) && el.matches("table,form,ul,ol,[role=grid],[role=table]")
+      ? textOf(before)
+      : "";
+  return distinct([
+    labelledBy(el),
+    el.getAttribute("aria-label"),
+    heading && linesOf(heading, (one) => one.matches("button"))[0],
+    above,
+  ]);
 }

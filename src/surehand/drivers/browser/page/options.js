@@ -13,24 +13,50 @@ function adjoins(popup, shell) {
 function popupsOf(el) {
   const shell = shellOf(el);
   const stated = [el, shell, ...all("[aria-controls],[aria-owns]", shell)]
-    .flatMap((one) => `${one.getAttribute("aria-controls") ?? ""} ${one.getAttribute("aria-owns") ?? ""}`.split(" "))
-    .map((id) => id && el.getRootNode().getElementById(id)).filter(Boolean);
+    .flatMap((one) =>
+      `${one.getAttribute("aria-controls") ?? ""} ${one.getAttribute("aria-owns") ?? ""}`.split(" "),
+    )
+    .map((id) => id && el.getRootNode().getElementById(id))
+    .filter(Boolean);
   const apart = (one) => !holds(one, faceOf(el) === el ? el : shell);
   const layerOf = (one) => {
     let layer = null;
-    for (let up = one; up && apart(up); up = parentOf(up)) if ((floats(up) && boxOf(up).height > 1) || up.matches(LISTS)) layer = up;
+    for (let up = one; up && apart(up); up = parentOf(up))
+      if ((floats(up) && boxOf(up).height > 1) || up.matches(LISTS)) layer = up;
     return layer;
   };
   const changed = [...touched].filter((one) => one.isConnected).slice(0, 600);
-  const inner = (one) => (apart(one) || holds(one, shell) && boxOf(one).height < 200 ? descendants(one).slice(0, 60).filter((child) => floats(child) || child.matches(LISTS)) : []);
-  const layers = unique([...changed, ...changed.slice(0, 30).flatMap(inner)].map(layerOf)).filter((one) => one && shown(one) && adjoins(one, shell));
+  const inner = (one) =>
+    apart(one) || (holds(one, shell) && boxOf(one).height < 200)
+      ? descendants(one)
+          .slice(0, 60)
+          .filter((child) => floats(child) || child.matches(LISTS))
+      : [];
+  const layers = unique([...changed, ...changed.slice(0, 30).flatMap(inner)].map(layerOf)).filter(
+    (one) => one && shown(one) && adjoins(one, shell),
+  );
   // A list that a search box filters is the page's content, not a list of options.
-  const plain = (action.empty ?? []).filter((one) => one.isConnected && shown(one) && !one.querySelector("table,button,input,a[href]:not([href^='#'])"));
-  const content = (one) => closest(parentOf(one), `${TABLE},${ROW}`) && !holds(closest(parentOf(one), `${TABLE},${ROW}`), el) || one.matches(`${ROW},[role=alert]`);
+  const plain = (action.empty ?? []).filter(
+    (one) =>
+      one.isConnected && shown(one) && !one.querySelector("table,button,input,a[href]:not([href^='#'])"),
+  );
+  const content = (one) =>
+    (closest(parentOf(one), `${TABLE},${ROW}`) && !holds(closest(parentOf(one), `${TABLE},${ROW}`), el)) ||
+    one.matches(`${ROW},[role=alert]`);
   const own = stated.map((one) => layerOf(one) ?? one).filter((one) => shown(one) && apart(one));
-  const found = own.length ? own : [...layers.filter((one) => !content(one) && boxOf(one).height > 12), ...plain];
+  const found = own.length
+    ? own
+    : [...layers.filter((one) => !content(one) && boxOf(one).height > 12), ...plain];
   // The box in which a kit draws the chosen value is no list.
-  return unique(found).filter((one) => (textOf(one) || all("input", one).length) && !(holds(shell, one) && boxOf(one).bottom <= boxOf(faceOf(el) ?? el).bottom + 8 && boxOf(one).top >= boxOf(shell).top - 2));
+  return unique(found).filter(
+    (one) =>
+      (textOf(one) || all("input", one).length) &&
+      !(
+        holds(shell, one) &&
+        boxOf(one).bottom <= boxOf(faceOf(el) ?? el).bottom + 8 &&
+        boxOf(one).top >= boxOf(shell).top - 2
+      ),
+  );
 }
 
 function itemsOf(popup) {
@@ -38,38 +64,73 @@ function itemsOf(popup) {
   if (stated.length) return stated;
   const itemOf = (node) => {
     const inside = (test) => closest(node, (up) => up === popup || test(up));
-    const found = [inside((up) => up.matches("li,tr") || ITEM_CLASS.test(classOf(up))), inside(takesClicks), inside((up) => !isInline(up))];
+    const found = [
+      inside((up) => up.matches("li,tr") || ITEM_CLASS.test(classOf(up))),
+      inside(takesClicks),
+      inside((up) => !isInline(up)),
+    ];
     return found.find((one) => one !== popup) ?? null;
   };
   return innermost(unique(textNodesOf(popup).map(itemOf).filter(Boolean))).filter(shown);
 }
-const itemLines = (item) => linesOf(item, (one) => one !== item && (one.matches(`${ITEM},[role=group]`) || isDecoration(one)));
-const listScroller = (popup) => [popup, ...descendants(popup)].findLast((el) => el.clientHeight > 30 && el.scrollHeight > el.clientHeight + 8 && styleOf(el).overflowY !== "visible");
+const itemLines = (item) =>
+  linesOf(item, (one) => one !== item && (one.matches(`${ITEM},[role=group]`) || isDecoration(one)));
+const listScroller = (popup) =>
+  [popup, ...descendants(popup)].findLast(
+    (el) =>
+      el.clientHeight > 30 && el.scrollHeight > el.clientHeight + 8 && styleOf(el).overflowY !== "visible",
+  );
 
-const isMoving = (el) => /(enter|leave|appear)-(active|from|prepare|start)/.test(classOf(el)) ||
-  el.getAnimations({ subtree: true }).some((one) => one.playState === "running" && one.effect.getTiming().iterations !== Infinity && !one.transitionProperty?.includes("color"));
+const isMoving = (el) =>
+  /(enter|leave|appear)-(active|from|prepare|start)/.test(classOf(el)) ||
+  el
+    .getAnimations({ subtree: true })
+    .some(
+      (one) =>
+        one.playState === "running" &&
+        one.effect.getTiming().iterations !== Infinity &&
+        !one.transitionProperty?.includes("color"),
+    );
 
 /** The open list of a field: its options, its own search box, and whether more is on the way. */
 function optionsOf(el) {
   const popups = popupsOf(el);
-  const box = [focused(), ...popups.flatMap((popup) => all("input", popup)), ...all("input", shellOf(el)), el]
-    .find((one) => one?.matches("input") && TYPED.has(INPUT_ROLES[one.type] ?? "textbox") && !isReadonly(one) && one.checkVisibility() && [shellOf(el), ...popups].some((part) => holds(part, one)));
-  const options = popups.flatMap(itemsOf).slice(0, 5000).map((item) => ({
-    node: idOf(item),
-    label: itemLines(item).join(" "),
-    value: itemLines(item)[0] ?? "",
-    left: boxOf(item).left,
-    right: boxOf(item).right,
-    disabled: isDisabled(item),
-    checked: isSelected(item) || isChecked(item) || /selected/.test(classOf(item)),
-    // Only what is plainly an option may be clicked for a field that is not plainly a drop-down.
-    plain: item.matches(`${ITEM},li`) || !!closest(item, takesClicks, 2) || ITEM_CLASS.test(classOf(item)),
-  }));
+  const box = [
+    focused(),
+    ...popups.flatMap((popup) => all("input", popup)),
+    ...all("input", shellOf(el)),
+    el,
+  ].find(
+    (one) =>
+      one?.matches("input") &&
+      TYPED.has(INPUT_ROLES[one.type] ?? "textbox") &&
+      !isReadonly(one) &&
+      one.checkVisibility() &&
+      [shellOf(el), ...popups].some((part) => holds(part, one)),
+  );
+  const options = popups
+    .flatMap(itemsOf)
+    .slice(0, 5000)
+    .map((item) => ({
+      node: idOf(item),
+      label: itemLines(item).join(" "),
+      value: itemLines(item)[0] ?? "",
+      left: boxOf(item).left,
+      right: boxOf(item).right,
+      disabled: isDisabled(item),
+      checked: isSelected(item) || isChecked(item) || /selected/.test(classOf(item)),
+      // Only what is plainly an option may be clicked for a field that is not plainly a drop-down.
+      plain: item.matches(`${ITEM},li`) || !!closest(item, takesClicks, 2) || ITEM_CLASS.test(classOf(item)),
+    }));
   return {
     open: popups.length > 0,
     options,
     search: box ? idOf(box) : 0,
-    multiple: popups.some((popup) => [popup, ...descendants(popup).slice(0, 20)].some((one) => one.matches("[aria-multiselectable=true]") || /multiple/.test(classOf(one)))),
+    multiple: popups.some((popup) =>
+      [popup, ...descendants(popup).slice(0, 20)].some(
+        (one) => one.matches("[aria-multiselectable=true]") || /multiple/.test(classOf(one)),
+      ),
+    ),
     moving: popups.some(isMoving),
     loading: inFlight().length > 0,
     busy: inFlight().length > 0 || scheduled(1200) > 0,
@@ -90,14 +151,18 @@ async function turnList(el, toTop) {
 
 /** Waits for a field's list to close, and closes one that stays. Escape could close a dialog, so it is not used. */
 async function closePopups(el) {
-  const open = () => (lookAgain(), el.isConnected ? popupsOf(el).filter((popup) => floats(popup) && !faded(popup)) : []);
+  const open = () => (
+    lookAgain(),
+    el.isConnected ? popupsOf(el).filter((popup) => floats(popup) && !faded(popup)) : []
+  );
   const presses = ["pointerdown", "mousedown", "pointerup", "mouseup"];
   const outside = parentOf(shellOf(el));
   // A click beside the field is only for where it can set nothing off.
   const inert = outside && !closest(outside, (up) => up.matches(`${DECLARED},label,${ROW}`) || isCard(up));
   for (const types of [[], presses, inert ? [...presses, "click"] : []]) {
     if (!open().length) return;
-    for (const type of types) outside?.dispatchEvent(new MouseEvent(type, { bubbles: true, composed: true, detail: 1 }));
+    for (const type of types)
+      outside?.dispatchEvent(new MouseEvent(type, { bubbles: true, composed: true, detail: 1 }));
     const [soon, late] = [performance.now() + 50, performance.now() + 1000];
     while (open().length && performance.now() < (open().some(isMoving) ? late : soon)) await nextFrame();
   }

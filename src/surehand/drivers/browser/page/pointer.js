@@ -1,24 +1,52 @@
 // Where to click, and the last check that the click lands on the control that was meant.
 
-const SPOTS = [[0.5, 0.5], [0.2, 0.5], [0.8, 0.5], [0.5, 0.2], [0.5, 0.8], [0.04, 0.5], [0.96, 0.5], [0.04, 0.1]];
+const SPOTS = [
+  [0.5, 0.5],
+  [0.2, 0.5],
+  [0.8, 0.5],
+  [0.5, 0.2],
+  [0.5, 0.8],
+  [0.04, 0.5],
+  [0.96, 0.5],
+  [0.04, 0.1],
+];
 
 /** Whether a click on `hit` goes to `el`, and not to something over it or to another control inside it. */
 function reaches(hit, el) {
   if (!hit) return false;
   if (isField(el)) {
-    const clears = closest(hit, (up) => /clear|remove|close|delete/i.test(classOf(up)) && up !== shellOf(el) && holds(shellOf(el), up), 3);
+    const clears = closest(
+      hit,
+      (up) => /clear|remove|close|delete/i.test(classOf(up)) && up !== shellOf(el) && holds(shellOf(el), up),
+      3,
+    );
     const link = closest(hit, "a[href],button");
     if (clears || (link && link !== el && !holds(link, el) && CHECKS.has(roleOf(el)))) return false;
-    if (holds(el, hit) || closest(hit, (up) => up === faceOf(el)) || holds(shellOf(el), hit) || closest(hit, "label")?.control === el) return true;
+    if (
+      holds(el, hit) ||
+      closest(hit, (up) => up === faceOf(el)) ||
+      holds(shellOf(el), hit) ||
+      closest(hit, "label")?.control === el
+    )
+      return true;
     // A placeholder, a floating label or a drawn box lies over its own field.
-    return !closest(hit, DECLARED) && !!closest(el, (up) => holds(up, hit) && fieldsIn(up).length === 1 && boxOf(up).height < boxOf(el).height + 40, 2);
+    return (
+      !closest(hit, DECLARED) &&
+      !!closest(
+        el,
+        (up) => holds(up, hit) && fieldsIn(up).length === 1 && boxOf(up).height < boxOf(el).height + 40,
+        2,
+      )
+    );
   }
   return closest(hit, (up) => up === el || (up.matches(DECLARED) && textOf(up) !== textOf(el))) === el;
 }
 
 function pointOn(el) {
   const face = isField(el) && widgetOf(el) === "combo" ? shellOf(el) : (faceOf(el) ?? el);
-  const boxes = [...face.getClientRects(), ...[...face.children].map(boxOf)].filter((box) => box.width && box.height).slice(0, 4);
+  const boxes = [...face.getClientRects(), ...[...face.children].map(boxOf)]
+    .filter((box) => box.width && box.height)
+    .slice(0, 4);
   let cover = null;
   for (const box of boxes) {
     const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
@@ -62,7 +90,10 @@ function throughFrame(frame, x, y) {
     const [box, style] = [boxOf(frame), styleOf(frame)];
     const scale = box.width / frame.offsetWidth || 1;
     const inset = (border, padding) => border + parseFloat(padding);
-    return { x: box.left + (inset(frame.clientLeft, style.paddingLeft) + x) * scale, y: box.top + (inset(frame.clientTop, style.paddingTop) + y) * scale };
+    return {
+      x: box.left + (inset(frame.clientLeft, style.paddingLeft) + x) * scale,
+      y: box.top + (inset(frame.clientTop, style.paddingTop) + y) * scale,
+    };
   };
   const point = place();
   const hit = elementAt(point.x, point.y);
@@ -70,18 +101,42 @@ function throughFrame(frame, x, y) {
   return { ...point, layer, shown: shown(frame), blocker: hit === frame ? "" : coverName(hit, frame) };
 }
 
-const GUARDED = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu", "keydown", "keypress", "keyup", "beforeinput"];
+const GUARDED = [
+  "pointerdown",
+  "mousedown",
+  "pointerup",
+  "mouseup",
+  "click",
+  "auxclick",
+  "dblclick",
+  "contextmenu",
+  "keydown",
+  "keypress",
+  "keyup",
+  "beforeinput",
+];
 let guard = null;
 
 /** Until `disarm`, input that would reach anything but this very control is swallowed. */
 function arm(el, fills) {
-  guard = { el, identity: identityOf(el), row: rowText(rowOf(el)), fills, held: JSON.stringify(audit(fills)), passed: false, refused: "" };
+  guard = {
+    el,
+    identity: identityOf(el),
+    row: rowText(rowOf(el)),
+    fills,
+    held: JSON.stringify(audit(fills)),
+    passed: false,
+    refused: "",
+  };
 }
 function objection(event) {
   lookAgain();
   const { el } = guard;
   if (!guard.passed) {
-    const lands = event instanceof MouseEvent ? reaches(elementAt(event.clientX, event.clientY), el) : holds(el, focused() ?? document.body);
+    const lands =
+      event instanceof MouseEvent
+        ? reaches(elementAt(event.clientX, event.clientY), el)
+        : holds(el, focused() ?? document.body);
     if (!el.isConnected || !lands) return "moved or was covered";
     if (identityOf(el) !== guard.identity) return "changed";
   } else if (el.isConnected && rowText(rowOf(el)) !== guard.row) return "changed";
@@ -95,11 +150,11 @@ function guardInput(event) {
   if (!guard.refused && (!guard.passed || event.type === "click")) {
     guard.refused = objection(event);
     // What the pointer's arrival set off, such as a tooltip, is no effect of the click.
-    if (!guard.passed && !action.filling) openEpoch(), (action.pressed = true);
+    if (!guard.passed && !action.filling) (openEpoch(), (action.pressed = true));
     guard.passed = true;
     guard.done = !guard.refused && (event.type === "click" || !(event instanceof MouseEvent));
   }
-  if (guard.refused) event.preventDefault(), event.stopImmediatePropagation();
+  if (guard.refused) (event.preventDefault(), event.stopImmediatePropagation());
 }
 function disarm() {
   const refused = guard?.refused ?? "";
@@ -111,25 +166,49 @@ function disarm() {
 function stateAfterClick(el, before) {
   if (!el?.isConnected) return "";
   const role = roleOf(el);
-  if (CHECKS.has(role) && (isChecked(el) !== before || (role === "radio" && before))) return `it is ${isChecked(el) ? "checked" : "unchecked"}`;
-  const current = isSelected(el) || (role !== "button" && !!closest(el, (up) => /(^|[\s_-])(active|selected|current)(\s|$)/.test(classOf(up)) && textOf(up) === textOf(el), 1));
+  if (CHECKS.has(role) && (isChecked(el) !== before || (role === "radio" && before)))
+    return `it is ${isChecked(el) ? "checked" : "unchecked"}`;
+  const current =
+    isSelected(el) ||
+    (role !== "button" &&
+      !!closest(
+        el,
+        (up) => /(^|[\s_-])(active|selected|current)(\s|$)/.test(classOf(up)) && textOf(up) === textOf(el),
+        1,
+      ));
   if (current && !submitsForm(el) && !leadsAway(el)) return "it is selected";
-  return (TYPED.has(role) || role === "combobox") && focused() && holds(el, focused()) ? "it has the focus" : "";
+  return (TYPED.has(role) || role === "combobox") && focused() && holds(el, focused())
+    ? "it has the focus"
+    : "";
 }
 
 function scrollBoxOf(el) {
-  const scrolls = (one) => /auto|scroll/.test(styleOf(one).overflowY + styleOf(one).overflowX) && (one.scrollHeight > one.clientHeight + 1 || one.scrollWidth > one.clientWidth + 1);
-  const largest = (list) => list.filter((one) => shown(one) && scrolls(one)).sort((a, b) => b.clientHeight * b.clientWidth - a.clientHeight * a.clientWidth)[0];
+  const scrolls = (one) =>
+    /auto|scroll/.test(styleOf(one).overflowY + styleOf(one).overflowX) &&
+    (one.scrollHeight > one.clientHeight + 1 || one.scrollWidth > one.clientWidth + 1);
+  const largest = (list) =>
+    list
+      .filter((one) => shown(one) && scrolls(one))
+      .sort((a, b) => b.clientHeight * b.clientWidth - a.clientHeight * a.clientWidth)[0];
   const page = document.scrollingElement ?? document.documentElement;
   if (el) return largest([el, ...descendants(el)]) ?? closest(el, scrolls) ?? page;
-  return (topModal() && largest([topModal(), ...descendants(topModal())])) || (page.scrollHeight > innerHeight + 1 ? page : (largest(descendants(page)) ?? page));
+  return (
+    (topModal() && largest([topModal(), ...descendants(topModal())])) ||
+    (page.scrollHeight > innerHeight + 1 ? page : (largest(descendants(page)) ?? page))
+  );
 }
 async function scrollBy(el, direction, amount) {
   const box = scrollBoxOf(el);
   const sideways = direction === "left" || direction === "right";
-  const far = direction === "top" || direction === "bottom" ? 1e9 : (amount ?? 0.85 * (sideways ? box.clientWidth : Math.min(box.clientHeight, innerHeight)));
+  const far =
+    direction === "top" || direction === "bottom"
+      ? 1e9
+      : (amount ?? 0.85 * (sideways ? box.clientWidth : Math.min(box.clientHeight, innerHeight)));
   const before = box.scrollLeft + box.scrollTop;
-  box.scrollBy({ [sideways ? "left" : "top"]: ["up", "top", "left"].includes(direction) ? -far : far, behavior: "instant" });
+  box.scrollBy({
+    [sideways ? "left" : "top"]: ["up", "top", "left"].includes(direction) ? -far : far,
+    behavior: "instant",
+  });
   await nextFrame();
   return Math.round(Math.abs(box.scrollLeft + box.scrollTop - before));
 }

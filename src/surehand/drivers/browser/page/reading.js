@@ -3,19 +3,27 @@
 /** The value that stands beside a label, as in a table of details or a definition list. */
 function valueBeside(label) {
   for (let node = label; node && textOf(node) === textOf(label); node = parentOf(node)) {
-    for (let after = node.nextSibling; after; after = after.nextSibling) if (textOf(after)) return textOf(after).replace(/^[:：]\s*/, "");
+    for (let after = node.nextSibling; after; after = after.nextSibling)
+      if (textOf(after)) return textOf(after).replace(/^[:：]\s*/, "");
     if (node.matches("td,th")) break;
   }
   return null;
 }
 function readOut(el, group, attribute, labelled) {
-  if (attribute) return ["href", "src"].includes(attribute) && typeof el[attribute] === "string" ? el[attribute] : el.getAttribute(attribute);
+  if (attribute)
+    return ["href", "src"].includes(attribute) && typeof el[attribute] === "string"
+      ? el[attribute]
+      : el.getAttribute(attribute);
   if (isField(el)) return el.type === "password" ? displayed(el) : contentOf(el, group);
   if (el.matches(CELL) && !labelled) return cellContent(el);
-  return (labelled && !isButton(el) ? valueBeside(el) : null) ?? (el.localName === "input" ? el.value : linesOf(el).join("\n"));
+  return (
+    (labelled && !isButton(el) ? valueBeside(el) : null) ??
+    (el.localName === "input" ? el.value : linesOf(el).join("\n"))
+  );
 }
 
-const soften = (text) => tidy(text.normalize("NFKC").toLowerCase()).replace(/(?<=[^\x00-\x7f]) | (?=[^\x00-\x7f])/g, "");
+const soften = (text) =>
+  tidy(text.normalize("NFKC").toLowerCase()).replace(/(?<=[^\x00-\x7f]) | (?=[^\x00-\x7f])/g, "");
 /** Whether a text has another in it. "Unsaved" does not have "saved". */
 function hasPart(text, part) {
   const [whole, wanted] = [soften(text), soften(part)];
@@ -25,13 +33,19 @@ function hasPart(text, part) {
 }
 function sightText(text) {
   const buttons = all("input[type=submit],input[type=button]").filter((el) => hasPart(el.value, text));
-  const holders = innermost(mentioning(squeeze(text), document.body).filter((el) => !shutAbove(el) && hasPart(textOf(el), text)));
+  const holders = innermost(
+    mentioning(squeeze(text), document.body).filter((el) => !shutAbove(el) && hasPart(textOf(el), text)),
+  );
   const found = [...holders, ...buttons].filter(seen).slice(0, 200);
   const marks = found.flatMap((el) => {
     const saying = textNodesOf(el).filter((node) => hasPart(node.data, text));
     return saying.length ? saying.map((node) => markOf(el, [node])) : [markOf(el)];
   });
-  const shows = found.length ? textOf(found[0]) || found[0].value : alertsNow().map((alert) => alert.text).join(" ");
+  const shows = found.length
+    ? textOf(found[0]) || found[0].value
+    : alertsNow()
+        .map((alert) => alert.text)
+        .join(" ");
   return { marks, seen: shows };
 }
 
@@ -40,35 +54,71 @@ function extract(firsts, lists, each, limit) {
     const [, css, attribute] = /^(.*?)(?:@([\w:-]+))?$/s.exec(selector);
     const found = css.trim() ? bySelector(css, scope).filter((el) => el !== scope) : [scope];
     const visible = found.filter(shown);
-    return (visible.length && !attribute ? visible : found).slice(0, limit ?? undefined)
-      .map((el) => (attribute ? readOut(el, false, attribute) : isField(el) ? displayed(el) : el.localName === "meta" ? el.content : textOf(el) || tidy(el.textContent)));
+    return (visible.length && !attribute ? visible : found)
+      .slice(0, limit ?? undefined)
+      .map((el) =>
+        attribute
+          ? readOut(el, false, attribute)
+          : isField(el)
+            ? displayed(el)
+            : el.localName === "meta"
+              ? el.content
+              : textOf(el) || tidy(el.textContent),
+      );
   };
   const entries = (named, give) => Object.entries(named).map(([name, selector]) => [name, give(selector)]);
-  const row = (scope) => Object.fromEntries([...entries(firsts, (selector) => read(selector, scope)[0] ?? null), ...entries(lists, (selector) => read(selector, scope))]);
+  const row = (scope) =>
+    Object.fromEntries([
+      ...entries(firsts, (selector) => read(selector, scope)[0] ?? null),
+      ...entries(lists, (selector) => read(selector, scope)),
+    ]);
   const root = document.documentElement;
-  return each ? bySelector(each, root).filter(shown).slice(0, limit ?? undefined).map((item) => row(item)) : row(root);
+  return each
+    ? bySelector(each, root)
+        .filter(shown)
+        .slice(0, limit ?? undefined)
+        .map((item) => row(item))
+    : row(root);
 }
 
 function summary() {
-  const field = (el) => ({ label: nameOf(el), name: el.name ?? "", type: el.type ?? roleOf(el), value: displayed(el) });
+  const field = (el) => ({
+    label: nameOf(el),
+    name: el.name ?? "",
+    type: el.type ?? roleOf(el),
+    value: displayed(el),
+  });
   return {
     title: document.title,
     text: document.body ? linesOf(document.body).join("\n") : "",
-    links: all("a[href]").filter(shown).slice(0, 500).map((el) => ({ text: nameOf(el), href: el.href })),
-    forms: all("form").filter(shown).map((form) => ({
-      action: URL.parse?.(form.getAttribute("action") ?? "", document.baseURI)?.href ?? "",
-      method: (form.getAttribute("method") ?? "get").toLowerCase(),
-      fields: fieldsIn(form).slice(0, 200).map(field),
-    })),
-    meta: Object.fromEntries(all("meta[content]").map((el) => [el.name || el.getAttribute("property"), el.content]).filter(([name]) => name && !/csrf|token|nonce/i.test(name))),
+    links: all("a[href]")
+      .filter(shown)
+      .slice(0, 500)
+      .map((el) => ({ text: nameOf(el), href: el.href })),
+    forms: all("form")
+      .filter(shown)
+      .map((form) => ({
+        action: URL.parse?.(form.getAttribute("action") ?? "", document.baseURI)?.href ?? "",
+        method: (form.getAttribute("method") ?? "get").toLowerCase(),
+        fields: fieldsIn(form).slice(0, 200).map(field),
+      })),
+    meta: Object.fromEntries(
+      all("meta[content]")
+        .map((el) => [el.name || el.getAttribute("property"), el.content])
+        .filter(([name]) => name && !/csrf|token|nonce/i.test(name)),
+    ),
   };
 }
 
 /** Every text on the page with its box. Secrets are looked for outside, so that the page never learns them. */
 function textBoxes(whole) {
-  const blocks = unique(textNodesOf(document.documentElement).map((node) => closest(node, (el) => !isInline(el))));
+  const blocks = unique(
+    textNodesOf(document.documentElement).map((node) => closest(node, (el) => !isInline(el))),
+  );
   const texts = blocks.map((el) => [el, linesOf(el, (one) => one !== el && !isInline(one)).join(" ")]);
-  const values = all("input:not([type=password]),textarea,select").filter(shown).map((el) => [el, el.localName === "select" ? chipsOf(el).join(" ") : el.value]);
+  const values = all("input:not([type=password]),textarea,select")
+    .filter(shown)
+    .map((el) => [el, el.localName === "select" ? chipsOf(el).join(" ") : el.value]);
   return [...texts, ...values]
     .filter(([el, text]) => text && (whole || (boxOf(el).bottom > 0 && boxOf(el).top < innerHeight)))
     .map(([el, text]) => [text, boxOf(el).left, boxOf(el).top, boxOf(el).right, boxOf(el).bottom]);

@@ -1,25 +1,66 @@
 // What kind of control an element is, and what state it is in.
 
 const INPUT_ROLES = {
-  button: "button", submit: "button", reset: "button", image: "button", file: "file", checkbox: "checkbox",
-  radio: "radio", range: "slider", number: "spinbutton", search: "searchbox", hidden: "",
+  button: "button",
+  submit: "button",
+  reset: "button",
+  image: "button",
+  file: "file",
+  checkbox: "checkbox",
+  radio: "radio",
+  range: "slider",
+  number: "spinbutton",
+  search: "searchbox",
+  hidden: "",
 };
 const TAG_ROLES = {
-  button: "button", summary: "button", textarea: "textbox", select: "combobox", table: "table", tr: "row",
-  td: "cell", th: "columnheader", dialog: "dialog", form: "form", fieldset: "group", img: "img", ul: "list",
-  ol: "list", li: "listitem", nav: "navigation", main: "main", section: "region", article: "article",
-  canvas: "canvas", h1: "heading", h2: "heading", h3: "heading", h4: "heading", h5: "heading", h6: "heading",
+  button: "button",
+  summary: "button",
+  textarea: "textbox",
+  select: "combobox",
+  table: "table",
+  tr: "row",
+  td: "cell",
+  th: "columnheader",
+  dialog: "dialog",
+  form: "form",
+  fieldset: "group",
+  img: "img",
+  ul: "list",
+  ol: "list",
+  li: "listitem",
+  nav: "navigation",
+  main: "main",
+  section: "region",
+  article: "article",
+  canvas: "canvas",
+  h1: "heading",
+  h2: "heading",
+  h3: "heading",
+  h4: "heading",
+  h5: "heading",
+  h6: "heading",
 };
 const CHECKS = new Set(["checkbox", "radio", "switch"]);
 const TYPED = new Set(["textbox", "searchbox", "spinbutton"]);
 const FIELDS = new Set([...CHECKS, ...TYPED, "combobox", "slider", "file"]);
 const BUTTONS = new Set([
-  "button", "link", "tab", "option", "treeitem", "menuitem", "menuitemcheckbox", "menuitemradio", "clickable",
+  "button",
+  "link",
+  "tab",
+  "option",
+  "treeitem",
+  "menuitem",
+  "menuitemcheckbox",
+  "menuitemradio",
+  "clickable",
 ]);
-const DECLARED = "a[href],button,input,select,textarea,summary,[contenteditable],[role=button],[role=link]," +
+const DECLARED =
+  "a[href],button,input,select,textarea,summary,[contenteditable],[role=button],[role=link]," +
   "[role=tab],[role=menuitem],[role=option],[role=checkbox],[role=radio],[role=switch],[role=combobox],[role=textbox]";
 const NATIVE_FIELD = "input:not([type=hidden]),select,textarea";
-const WIDGET_CLASS = /select(?!ed|ion|able|-none)|dropdown|picker|date-?editor|cascader|combo|chosen|choices/i;
+const WIDGET_CLASS =
+  /select(?!ed|ion|able|-none)|dropdown|picker|date-?editor|cascader|combo|chosen|choices/i;
 
 const editorBody = (el) => (el.contentDocument?.body?.isContentEditable ? el.contentDocument.body : null);
 const isEditor = (el) =>
@@ -38,7 +79,9 @@ function impliedRole(el) {
   const text = textOf(el);
   if (text.length > 120) return "";
   const widget = closest(el, (one) => WIDGET_CLASS.test(classOf(one)), 1);
-  const item = /item|option|menu|list|panel|day|cell|prev|next|arrow|icon|clear/i.test(classOf(el)) || el.matches("li,ul,td");
+  const item =
+    /item|option|menu|list|panel|day|cell|prev|next|arrow|icon|clear/i.test(classOf(el)) ||
+    el.matches("li,ul,td");
   return widget && !item && !all(DECLARED, widget).some(shown) ? "combobox" : "clickable";
 }
 
@@ -69,10 +112,20 @@ const faceOf = perLook((el) => {
   if (!el.matches(NATIVE_FIELD) || !parentOf(el)) return null;
   if (el.type === "file") return [...el.labels].find(shown) ?? closest(parentOf(el), shown, 2);
   if (shutAbove(parentOf(el))) return null;
-  const beside = [el.nextElementSibling, el.previousElementSibling, parentOf(el)].filter((one) => one && shown(one));
+  const beside = [el.nextElementSibling, el.previousElementSibling, parentOf(el)].filter(
+    (one) => one && shown(one),
+  );
   if (el.type === "checkbox" || el.type === "radio")
-    return beside.find((one) => /check|radio|switch|toggle/i.test(classOf(one)) && !all("input", one).some((other) => other !== el)) ?? [...el.labels].find(shown) ?? null;
-  if (el.localName !== "select") return el.getAttribute("role") === "combobox" && el.checkVisibility() ? parentOf(el) : null;
+    return (
+      beside.find(
+        (one) =>
+          /check|radio|switch|toggle/i.test(classOf(one)) && !all("input", one).some((other) => other !== el),
+      ) ??
+      [...el.labels].find(shown) ??
+      null
+    );
+  if (el.localName !== "select")
+    return el.getAttribute("role") === "combobox" && el.checkVisibility() ? parentOf(el) : null;
   const drawn = (one) => !one.matches("select,label") && !all("select", one).some((other) => other !== el);
   return beside.find((one) => drawn(one) && WIDGET_CLASS.test(classOf(one))) ?? null;
 });
@@ -85,10 +138,14 @@ const drawnSelects = perLook(() => all("select").filter((el) => faceOf(el) && fa
 const isUsable = (el) => !!faceOf(el) && !selectBehind(el);
 const FIELD_CANDIDATES = `${NATIVE_FIELD},iframe,[contenteditable],[role],[aria-haspopup],[class*=elect],[class*=ropdown],[class*=icker],[class*=ombo],[class*=ascader]`;
 const fieldsIn = perLook((scope) => {
-  const near = all(FIELD_CANDIDATES, scope).flatMap((el) => (WIDGET_CLASS.test(classOf(el)) ? [el, ...el.children] : [el]));
+  const near = all(FIELD_CANDIDATES, scope).flatMap((el) =>
+    WIDGET_CLASS.test(classOf(el)) ? [el, ...el.children] : [el],
+  );
   const found = unique(near).filter((el) => isField(el) && isUsable(el));
   const drawn = new Set(found.filter((el) => !el.matches(NATIVE_FIELD)));
-  return found.filter((el) => !drawn.size || el.matches(NATIVE_FIELD) || !closest(parentOf(el), (up) => drawn.has(up), 4));
+  return found.filter(
+    (el) => !drawn.size || el.matches(NATIVE_FIELD) || !closest(parentOf(el), (up) => drawn.has(up), 4),
+  );
 });
 const controlsIn = perLook((scope) => {
   const fields = new Set(fieldsIn(scope));
@@ -112,7 +169,8 @@ const DISABLED_CLASS = /(^|\s|[a-z][-_]+)disabled?(\s|$)/i;
 function isDisabled(el) {
   if (el.matches(":disabled") || closest(el, "[aria-disabled=true],[inert]")) return true;
   if (el.hasAttribute("disabled") && el.getAttribute("disabled") !== "false") return true;
-  const marked = (one) => DISABLED_CLASS.test(classOf(one).replace(/\S*(not|non|never|un)-?disabled\S*/gi, ""));
+  const marked = (one) =>
+    DISABLED_CLASS.test(classOf(one).replace(/\S*(not|non|never|un)-?disabled\S*/gi, ""));
   const wrapper = closest(el, marked, 3);
   return !!wrapper && (wrapper === el || all(DECLARED, wrapper).length <= 2);
 }
@@ -125,7 +183,8 @@ const isSelected = (el) =>
   el.getAttribute("aria-selected") === "true" || !["false", null].includes(el.getAttribute("aria-current"));
 
 function statesOf(el) {
-  const expanded = el.localName === "summary" ? String(el.parentElement.open) : el.getAttribute("aria-expanded");
+  const expanded =
+    el.localName === "summary" ? String(el.parentElement.open) : el.getAttribute("aria-expanded");
   const states = {
     disabled: isDisabled(el),
     readonly: isReadonly(el) && TYPED.has(roleOf(el)),
@@ -145,23 +204,42 @@ const floats = (el) => ["absolute", "fixed"].includes(styleOf(el).position);
 const backdrop = perLook(() => {
   const { clientWidth: width, clientHeight: height } = document.documentElement;
   const [right, bottom] = [Math.min(width, innerWidth) - 3, Math.min(height, innerHeight) - 3];
-  const [first, ...rest] = [[2, 2], [right, 2], [2, bottom], [right, bottom]].map(([x, y]) => elementAt(x, y));
+  const [first, ...rest] = [
+    [2, 2],
+    [right, 2],
+    [2, bottom],
+    [right, bottom],
+  ].map(([x, y]) => elementAt(x, y));
   if (!first || rest.some((el) => el !== first) || !closest(first, floats, 1)) return null;
-  const under = document.elementsFromPoint(innerWidth / 2, innerHeight / 2).concat(document.elementsFromPoint(20, 20));
+  const under = document
+    .elementsFromPoint(innerWidth / 2, innerHeight / 2)
+    .concat(document.elementsFromPoint(20, 20));
   return /mask|backdrop|overlay|shade|modal/i.test(classOf(first) + first.id) ||
-    (styleOf(first).backgroundColor.startsWith("rgba") && under.some((el) => !holds(el, first) && !holds(first, el)))
+    (styleOf(first).backgroundColor.startsWith("rgba") &&
+      under.some((el) => !holds(el, first) && !holds(first, el)))
     ? first
     : null;
 });
 /** The dialog that holds the input, whether or not it says that it is one. */
 const topModal = perLook(() => {
   const open = all(DIALOG).filter(shown);
-  const modal = open.filter((el) => el.matches(":modal,[aria-modal=true]") || (backdrop() && !el.hasAttribute("aria-modal")));
-  const middle = modal.length !== 1 && (modal.length || backdrop()) ? elementAt(innerWidth / 2, innerHeight / 3) : null;
+  const modal = open.filter(
+    (el) => el.matches(":modal,[aria-modal=true]") || (backdrop() && !el.hasAttribute("aria-modal")),
+  );
+  const middle =
+    modal.length !== 1 && (modal.length || backdrop()) ? elementAt(innerWidth / 2, innerHeight / 3) : null;
   if (modal.length) return modal.findLast((el) => middle && holds(el, middle)) ?? modal.at(-1);
   if (!backdrop()) return null;
   const hits = [middle, elementAt(innerWidth / 2, innerHeight / 2), ...backdrop().children];
-  const box = hits.filter((el) => el && el !== backdrop()).map((el) => closest(el, (up) => styleOf(up).position === "fixed" || parentOf(up) === backdrop() || parentOf(up) === document.body));
+  const box = hits
+    .filter((el) => el && el !== backdrop())
+    .map((el) =>
+      closest(
+        el,
+        (up) =>
+          styleOf(up).position === "fixed" || parentOf(up) === backdrop() || parentOf(up) === document.body,
+      ),
+    );
   return box.find((el) => el && all(`${DECLARED},iframe`, el).some(shown)) ?? null;
 });
 const dialogOf = (el) => (topModal() && holds(topModal(), el) ? topModal() : closest(el, DIALOG));

@@ -3,31 +3,44 @@
 const ROW = "tr,[role=row]";
 const CELL = "td,th,[role=cell],[role=gridcell],[role=columnheader],[role=rowheader]";
 const TABLE = "table,[role=table],[role=grid],[role=treegrid]";
-const ACTS = "a[href],button,input[type=button],input[type=submit],input[type=checkbox],[role=button],[onclick]";
+const ACTS =
+  "a[href],button,input[type=button],input[type=submit],input[type=checkbox],[role=button],[onclick]";
 
 const tableOf = (el) => closest(el, "[role=grid],[role=treegrid]", 12) ?? closest(el, TABLE);
-const cellsOf = perLook((row) => (row.cells ? [...row.cells] : all(CELL, row).filter((cell) => closest(cell, ROW) === row)).filter((cell) => !shut(cell)));
+const cellsOf = perLook((row) =>
+  (row.cells ? [...row.cells] : all(CELL, row).filter((cell) => closest(cell, ROW) === row)).filter(
+    (cell) => !shut(cell),
+  ),
+);
 function isHeaderRow(row) {
   const cells = cellsOf(row);
   const heads = (cell) => cell.matches("th:not([scope=row]),[role=columnheader]");
-  return row.parentElement?.localName === "thead" || (cells.some(heads) && cells.every((cell) => heads(cell) || !textOf(cell)));
+  return (
+    row.parentElement?.localName === "thead" ||
+    (cells.some(heads) && cells.every((cell) => heads(cell) || !textOf(cell)))
+  );
 }
-const ownRows = perLook((table) => (table.rows ? [...table.rows] : all(ROW, table)).filter((row) => shown(row) && cellsOf(row).length));
+const ownRows = perLook((table) => (table.rows ? [...table.rows] : all(ROW, table)));
+const isDrawn = (row) => shown(row) && cellsOf(row).length > 0;
 
-/** A table's header and body rows. Kits with a fixed header draw the two as separate tables. */
-const partsOf = perLook((table) => {
+/** A table's header rows. Kits with a fixed header draw them as a table of their own, before the body's. */
+const headOf = perLook((table) => {
   const rows = ownRows(table);
-  const first = rows.findIndex((row) => !isHeaderRow(row));
-  let head = first < 0 ? rows : rows.slice(0, first);
-  const body = rows.filter((row) => !isHeaderRow(row) && row.parentElement?.localName !== "tfoot");
-  if (!head.length && table.rows) {
-    const wrapper = closest(parentOf(table), (up) => all("table", up).length > 1, 5);
-    const tables = wrapper ? all("table", wrapper) : [];
-    const before = tables[tables.indexOf(table) - 1];
-    if (before && ownRows(before).length && ownRows(before).every(isHeaderRow)) head = ownRows(before);
-  }
-  return { head, body };
+  const first = rows.findIndex((row) => isDrawn(row) && !isHeaderRow(row));
+  const head = (first < 0 ? rows : rows.slice(0, first)).filter(isDrawn);
+  const wrapper =
+    !head.length && table.rows && closest(parentOf(table), (up) => all("table", up).length > 1, 5);
+  const tables = wrapper ? all("table", wrapper) : [];
+  const before = tables[tables.indexOf(table) - 1];
+  return before && !bodyOf(before).length ? ownRows(before).filter(isDrawn) : head;
 });
+const bodyOf = perLook((table) =>
+  ownRows(table).filter(
+    (row) => isDrawn(row) && !isHeaderRow(row) && row.parentElement?.localName !== "tfoot",
+  ),
+);
+
+const partsOf = (table) => ({ head: headOf(table), body: bodyOf(table) });
 
 /** Rows as lists of cells by column, with a merged cell in each place that it covers. */
 function gridOf(rows) {
@@ -37,7 +50,9 @@ function gridOf(rows) {
     for (const cell of cellsOf(row)) {
       x = cell.hasAttribute("aria-colindex") ? cell.getAttribute("aria-colindex") - 1 : x;
       while (grid[y][x] && !cell.hasAttribute("aria-colindex")) x++;
-      const [wide, high] = ["col", "row"].map((way) => +(cell.getAttribute(`${way}span`) ?? cell.getAttribute(`aria-${way}span`)) || 1);
+      const [wide, high] = ["col", "row"].map(
+        (way) => +(cell.getAttribute(`${way}span`) ?? cell.getAttribute(`aria-${way}span`)) || 1,
+      );
       for (let down = 0; down < high && grid[y + down]; down++)
         for (let across = 0; across < Math.min(wide, 1000); across++) grid[y + down][x + across] = cell;
       x += wide;
@@ -45,15 +60,17 @@ function gridOf(rows) {
   });
   return grid;
 }
-const headerText = (cell) => linesOf(cell, (el) => isDecoration(el) || el.matches("[class*=sortoptions]")).join(" ");
+const headerText = (cell) =>
+  linesOf(cell, (el) => isDecoration(el) || el.matches("[class*=sortoptions]")).join(" ");
 /** For each column, its headers from the top down. */
 const headersOf = perLook((table) => {
   const columns = [];
-  for (const row of gridOf(partsOf(table).head)) row.forEach((cell, x) => (columns[x] = [...(columns[x] ?? []), cell]));
+  for (const row of gridOf(headOf(table)))
+    row.forEach((cell, x) => (columns[x] = [...(columns[x] ?? []), cell]));
   return columns.map((cells) => unique(cells).map(headerText).filter(Boolean));
 });
 const placesOf = perLook((table) => {
-  const { body } = partsOf(table);
+  const body = bodyOf(table);
   return new Map(gridOf(body).map((cells, y) => [body[y], cells]));
 });
 function headersAbove(cell) {
@@ -63,27 +80,45 @@ function headersAbove(cell) {
 }
 const columnOf = (el) => (closest(el, CELL) ? (headersAbove(closest(el, CELL)).at(-1) ?? "") : "");
 
-const actsIn = (el) => descendants(el).filter((one) => (one.matches(ACTS) || roleOf(one) === "clickable") && shown(one));
+const actsIn = (el) =>
+  descendants(el).filter((one) => (one.matches(ACTS) || roleOf(one) === "clickable") && shown(one));
 const isAction = (el) => el.matches("button,[role=button]");
-const plainLines = (el) => linesOf(el, (one) => one !== el && (one.matches(ACTS) || roleOf(one) === "clickable"));
-const looksAlike = (one, other) => other?.localName === one.localName && other.classList[0] === one.classList[0] &&
+const plainLines = (el) =>
+  linesOf(el, (one) => one !== el && (one.matches(ACTS) || roleOf(one) === "clickable"));
+const looksAlike = (one, other) =>
+  other?.localName === one.localName &&
+  other.classList[0] === one.classList[0] &&
   (!!one.classList[0] || (one.children.length > 1 && one.children.length === other.children.length));
 /** Whether an element says what it is about and has something to click, and is not a whole section. */
 function isRecord(el) {
-  if (el.textContent.length > 2000 || el.querySelector("table,h1,label[for]") || textOf(el).length > 500) return false;
+  if (el.textContent.length > 2000 || el.querySelector("table,h1,label[for]") || textOf(el).length > 500)
+    return false;
   const acts = actsIn(el);
-  return acts.length > 0 && (plainLines(el).some((line) => /[\p{L}\d]/u.test(line)) || (acts.some(isAction) && acts.some((one) => !isAction(one) && textOf(one))));
+  return (
+    acts.length > 0 &&
+    (plainLines(el).some((line) => /[\p{L}\d]/u.test(line)) ||
+      (acts.some(isAction) && acts.some((one) => !isAction(one) && textOf(one))))
+  );
 }
 const isCard = perLook((el) => {
   if (el.matches("body,html,form,main,nav,p,label,td,th") || isInline(el)) return false;
-  const listed = el.matches("li,article,[role=listitem],[role=article]") || /(^|[\s_-])(card|item)(\s|$)/i.test(classOf(el));
-  return (listed || looksAlike(el, el.nextElementSibling) || looksAlike(el, el.previousElementSibling)) && isRecord(el);
+  const listed =
+    el.matches("li,article,[role=listitem],[role=article]") ||
+    /(^|[\s_-])(card|item)(\s|$)/i.test(classOf(el));
+  return (
+    (listed || looksAlike(el, el.nextElementSibling) || looksAlike(el, el.previousElementSibling)) &&
+    isRecord(el)
+  );
 });
 /** Whether a `tr` holds a record, and is not the layout of a page or a form. */
 const isDataRow = perLook((row) => {
   const table = tableOf(row);
-  if (!row.cells || (table && partsOf(table).head.length)) return true;
-  return !row.querySelector("table,form ul,h1,h2") && fieldsIn(row).every((field) => CHECKS.has(roleOf(field)) && !field.labels?.length) && cellsOf(row).length > 1;
+  if (!row.cells || (table && headOf(table).length)) return true;
+  return (
+    !row.querySelector("table,form ul,h1,h2") &&
+    fieldsIn(row).every((field) => CHECKS.has(roleOf(field)) && !field.labels?.length) &&
+    cellsOf(row).length > 1
+  );
 });
 const rowOf = perLook((el) => {
   const row = closest(el, ROW);
@@ -92,18 +127,28 @@ const rowOf = perLook((el) => {
 /** A grid with pinned columns draws one row as several. */
 function piecesOfRow(row) {
   const index = row.getAttribute("aria-rowindex");
-  return index && tableOf(row) ? all(`[aria-rowindex="${CSS.escape(index)}"]`, tableOf(row)).filter((el) => el.matches(ROW)) : [row];
+  return index && tableOf(row)
+    ? all(`[aria-rowindex="${CSS.escape(index)}"]`, tableOf(row)).filter((el) => el.matches(ROW))
+    : [row];
 }
 const cellText = (cell) => linesOf(cell, isAction).join(" ");
 const rowText = perLook((row) => {
   if (!row) return "";
-  return (row.matches(ROW) ? piecesOfRow(row).flatMap(cellsOf).map(cellText) : partsOfCard(row)).filter(Boolean).join(" | ");
+  return (row.matches(ROW) ? piecesOfRow(row).flatMap(cellsOf).map(cellText) : partsOfCard(row))
+    .filter(Boolean)
+    .join(" | ");
 });
 function partsOfCard(card) {
-  const split = (el) => (el !== card && isAction(el) ? [] : hasOwnText(el) ? linesOf(el, isAction) : [...childrenOf(el)].filter((one) => one.nodeType === 1 && !shut(one)).flatMap(split));
+  const split = (el) =>
+    el !== card && isAction(el)
+      ? []
+      : hasOwnText(el)
+        ? linesOf(el, isAction)
+        : [...childrenOf(el)].filter((one) => one.nodeType === 1 && !shut(one)).flatMap(split);
   return split(card);
 }
-const hasOwnText = (el) => [...childrenOf(el)].some((node) => node.nodeType === 3 && /[\p{L}\d]/u.test(node.data));
+const hasOwnText = (el) =>
+  [...childrenOf(el)].some((node) => node.nodeType === 3 && /[\p{L}\d]/u.test(node.data));
 
 /** Whether an element is only a stressed part of a longer text, as "Acme" is in "<b>Acme</b> Holdings". */
 function isFragment(el) {
@@ -111,64 +156,97 @@ function isFragment(el) {
   if (!isInline(el) || !parent || el.matches("a")) return false;
   if (textOf(parent) === textOf(el)) return isFragment(parent);
   const stressed = el.matches("mark,em,b,strong,i,u,font") || /highlight|match|keyword/i.test(classOf(el));
-  const runsOn = [el.previousElementSibling, el.nextElementSibling].some((one) => one && isInline(one) && !one.matches(ACTS) && textOf(one));
+  const runsOn = [el.previousElementSibling, el.nextElementSibling].some(
+    (one) => one && isInline(one) && !one.matches(ACTS) && textOf(one),
+  );
   return hasOwnText(parent) || (stressed && runsOn);
 }
 /** The innermost visible elements whose whole text this is. */
 function withText(text, scope) {
   const wanted = fold(text);
-  const whole = (el) => fold(textOf(el)) === wanted || (hasOwnText(el) && fold(plainLines(el).join(" ")) === wanted);
-  return innermost(mentioning(wanted, scope).filter((el) => el.textContent.length < text.length + 2000 && shown(el) && whole(el)));
+  const whole = (el) =>
+    fold(textOf(el)) === wanted || (hasOwnText(el) && fold(plainLines(el).join(" ")) === wanted);
+  return innermost(
+    mentioning(wanted, scope).filter(
+      (el) => el.textContent.length < text.length + 2000 && shown(el) && whole(el),
+    ),
+  );
 }
 /** Of several matches, those spelled just as asked, if any are. */
 function preferExact(list, text, spell) {
-  const exact = list.length > 1 ? list.filter((one) => spell(one).some((name) => unlabel(name) === unlabel(text))) : [];
+  const exact =
+    list.length > 1 ? list.filter((one) => spell(one).some((name) => unlabel(name) === unlabel(text))) : [];
   return exact.length ? exact : list;
 }
 
 function rowsWithCell(text, scope) {
-  const typed = all("input", scope).filter((el) => TYPED.has(roleOf(el)) && fold(el.value) === fold(text) && shown(el) && closest(el, ROW));
+  const typed = all("input", scope).filter(
+    (el) => TYPED.has(roleOf(el)) && fold(el.value) === fold(text) && shown(el) && closest(el, ROW),
+  );
   const cells = [...withText(text, scope).filter((el) => !isFragment(el)), ...typed];
   // A list of one has no neighbour to tell its card by: it is the smallest box with both words and a control.
   const alone = (el) => {
     const box = closest(el, (up) => !up.matches("body,html") && isRecord(up), 3);
     return box && ![...box.children].some(isRecord) ? box : closest(el, "li,[role=listitem],article");
   };
-  const rows = preferExact(cells, text, (el) => [el.value ?? textOf(el)]).map((el) => rowOf(el) ?? closest(el, ROW, 3) ?? alone(el));
+  const rows = preferExact(cells, text, (el) => [el.value ?? textOf(el)]).map(
+    (el) => rowOf(el) ?? closest(el, ROW, 3) ?? alone(el),
+  );
   return unique(rows.filter(Boolean).map((row) => piecesOfRow(row)[0]));
 }
 
 function rowsAt(position, scope) {
   const tables = [scope, ...all(TABLE, scope)].filter((el) => el.matches(TABLE) && shown(el));
-  const headed = tables.filter((table) => partsOf(table).head.length && partsOf(table).body.length);
-  const lists = headed.length ? [] : Map.groupBy(unique(actsIn(scope).map(rowOf).filter(Boolean)), parentOf).values();
+  const headed = tables.filter((table) => headOf(table).length && bodyOf(table).length);
+  const lists = headed.length
+    ? []
+    : Map.groupBy(unique(actsIn(scope).map(rowOf).filter(Boolean)), parentOf).values();
   const inTables = headed.map((table) => {
-    const { body } = partsOf(table);
+    const body = bodyOf(table);
     if (!scrollerOf(table)) return body.at(position > 0 ? position - 1 : position);
     return body.find((row) => positionOf(row) === (position > 0 ? position : lengthOf(table) + 1 + position));
   });
-  return [...inTables, ...[...lists].map((cards) => cards.at(position > 0 ? position - 1 : position))].filter(Boolean);
+  return [...inTables, ...[...lists].map((cards) => cards.at(position > 0 ? position - 1 : position))].filter(
+    Boolean,
+  );
 }
 
-/** The scrolling box of a table or list that draws only the rows in view. */
-function virtualScroller(rows) {
-  const box = rows.length && closest(parentOf(rows[0]), (el) => el.scrollHeight > el.clientHeight + 4 && el.clientHeight > 0 && styleOf(el).overflowY !== "visible", 8);
-  if (!box || box === document.documentElement || box === document.body) return null;
-  const drawn = Math.max(...rows.map((row) => boxOf(row).bottom)) - Math.min(...rows.map((row) => boxOf(row).top));
-  const rest = [...box.children].filter((el) => !holds(el, rows[0]) && textOf(el)).reduce((sum, el) => sum + boxOf(el).height, 0);
+/** The scrolling box of a table that draws only the rows in view. */
+const scrollerOf = perLook((table) => {
+  const scrolls = (el) =>
+    el.scrollHeight > el.clientHeight + 4 && el.clientHeight > 0 && styleOf(el).overflowY !== "visible";
+  const box = closest(
+    ownRows(table).findLast(textOf),
+    (el) => !el.matches(`${ROW},html,body`) && scrolls(el),
+    9,
+  );
+  const rows = box ? bodyOf(table).filter(textOf) : [];
+  if (!rows.length) return null;
+  const drawn =
+    Math.max(...rows.map((row) => boxOf(row).bottom)) - Math.min(...rows.map((row) => boxOf(row).top));
+  const rest = [...box.children]
+    .filter((el) => !holds(el, rows[0]) && textOf(el))
+    .reduce((sum, el) => sum + boxOf(el).height, 0);
   return box.scrollHeight - drawn - rest > 4 * boxOf(rows[0]).height + 100 ? box : null;
-}
-const scrollerOf = perLook((table) => virtualScroller(partsOf(table).body.filter(textOf)));
-const headRowCount = (table) => new Set(partsOf(table).head.map((row) => row.getAttribute("aria-rowindex") ?? row)).size;
+});
+const headRowCount = (table) =>
+  new Set(headOf(table).map((row) => row.getAttribute("aria-rowindex") ?? row)).size;
 /** A row's place in a virtual table, from 1. */
 function positionOf(row) {
   const table = tableOf(row);
   if (row.hasAttribute("aria-rowindex")) return row.getAttribute("aria-rowindex") - headRowCount(table);
   const box = scrollerOf(table);
-  const head = partsOf(table).head.filter((one) => holds(box, one)).reduce((sum, one) => sum + boxOf(one).height, 0);
-  return Math.round((boxOf(row).top - boxOf(box).top - box.clientTop + box.scrollTop - head) / boxOf(row).height) + 1;
+  const head = headOf(table)
+    .filter((one) => holds(box, one))
+    .reduce((sum, one) => sum + boxOf(one).height, 0);
+  return (
+    Math.round((boxOf(row).top - boxOf(box).top - box.clientTop + box.scrollTop - head) / boxOf(row).height) +
+    1
+  );
 }
 function lengthOf(table) {
   const stated = +table.getAttribute("aria-rowcount");
-  return stated > 0 ? stated - headRowCount(table) : Math.round(scrollerOf(table).scrollHeight / boxOf(partsOf(table).body[0]).height);
+  return stated > 0
+    ? stated - headRowCount(table)
+    : Math.round(scrollerOf(table).scrollHeight / boxOf(bodyOf(table)[0]).height);
 }

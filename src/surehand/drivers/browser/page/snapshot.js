@@ -4,9 +4,20 @@ function controlFacts(el, row) {
   const role = roleOf(el);
   const field = isField(el) && !CHECKS.has(role);
   const first = CHECKS.has(role) && !row && membersOf(el).length > 1 && membersOf(el)[0] === el;
-  const facts = { role, name: nameOf(el), node: idOf(el), identity: identityOf(el), states: statesOf(el), row };
+  const facts = {
+    role,
+    name: nameOf(el),
+    node: idOf(el),
+    identity: identityOf(el),
+    states: statesOf(el),
+    row,
+  };
   if (field) facts.value = displayed(el);
-  if (field && el.localName === "select") facts.options = [...el.options].filter((option) => option.value !== "").slice(0, 200).map((option) => tidy(option.label));
+  if (field && el.localName === "select")
+    facts.options = [...el.options]
+      .filter((option) => option.value !== "")
+      .slice(0, 200)
+      .map((option) => tidy(option.label));
   return first && groupNames(el)[0] ? [{ role: "group", name: groupNames(el)[0] }, facts] : [facts];
 }
 
@@ -14,7 +25,11 @@ function observe() {
   const modal = topModal();
   const root = document.body ?? document.documentElement;
   const controls = new Set(controlsIn(root));
-  const shells = new Map(fieldsIn(root).filter((el) => shellOf(el) !== el && ["combo", "date"].includes(widgetOf(el))).map((el) => [shellOf(el), el]));
+  const shells = new Map(
+    fieldsIn(root)
+      .filter((el) => shellOf(el) !== el && ["combo", "date"].includes(widgetOf(el)))
+      .map((el) => [shellOf(el), el]),
+  );
   const found = [];
   let words = "";
   const flush = (role = "text") => {
@@ -22,32 +37,64 @@ function observe() {
     words = "";
   };
   const visit = (node, row) => {
-    if (node.nodeType === 3) return void (row || styleOf(parentOf(node)).visibility !== "visible" || (words += node.data));
+    if (node.nodeType === 3)
+      return void (row || styleOf(parentOf(node)).visibility !== "visible" || (words += node.data));
     if (node.nodeType !== 1) return;
     const control = shells.get(node) ?? (controls.has(node) && !shells.has(shellOf(node)) ? node : null);
     if (control) {
       flush();
       found.push(...controlFacts(control, row));
-      const inner = descendants(node).filter((el) => el !== control && controls.has(el) && (el.matches(DECLARED) || roleOf(control) === "treeitem"));
+      const inner = descendants(node).filter(
+        (el) =>
+          el !== control && controls.has(el) && (el.matches(DECLARED) || roleOf(control) === "treeitem"),
+      );
       return void inner.forEach((el) => found.push(...controlFacts(el, row)));
     }
     if (WORDLESS.has(node.localName) || shut(node)) return;
-    if (node.localName === "iframe") return flush(), void found.push({ role: "frame", name: "", node: idOf(node) });
-    const record = !row && (node.matches(ROW) ? isDataRow(node) : !node.closest(ROW) && isCard(node) && !descendants(node).some(isCard));
+    if (node.localName === "iframe")
+      return (flush(), void found.push({ role: "frame", name: "", node: idOf(node) }));
+    const record =
+      !row &&
+      (node.matches(ROW)
+        ? isDataRow(node)
+        : !node.closest(ROW) && isCard(node) && !descendants(node).some(isCard));
     const block = !isInline(node) || node.localName === "br";
     if (block) flush();
     if (record && piecesOfRow(node)[0] === node && rowText(node))
-      found.push({ role: node.matches(ROW) && isHeaderRow(node) ? "header" : "row", name: rowText(node), row: rowText(node) });
-    if (styleOf(node).opacity !== "0" || node.firstElementChild) for (const child of childrenOf(node)) visit(child, record ? rowText(node) : row);
+      found.push({
+        role: node.matches(ROW) && isHeaderRow(node) ? "header" : "row",
+        name: rowText(node),
+        row: rowText(node),
+      });
+    if (styleOf(node).opacity !== "0" || node.firstElementChild)
+      for (const child of childrenOf(node)) visit(child, record ? rowText(node) : row);
     if (block) flush(roleOf(node) === "heading" ? "heading" : "text");
   };
   // A list that a field in the dialog has opened lies outside the dialog, and on top of it.
-  const above = modal ? all(LISTS).map((el) => closest(el, floats) ?? el).filter((el) => !holds(modal, el) && !holds(el, modal) && shown(el) && holds(el, elementAt(boxOf(el).left + 9, boxOf(el).top + 9) ?? root)) : [];
+  const above = modal
+    ? all(LISTS)
+        .map((el) => closest(el, floats) ?? el)
+        .filter(
+          (el) =>
+            !holds(modal, el) &&
+            !holds(el, modal) &&
+            shown(el) &&
+            holds(el, elementAt(boxOf(el).left + 9, boxOf(el).top + 9) ?? root),
+        )
+    : [];
   for (const part of [modal ?? root, ...unique(above)]) visit(part, "");
   flush();
   // A label says nothing that its field does not.
-  const named = (index) => [found[index + 1], found[index - 1]].some((other) => other && other.role !== "text" && fold(other.name) === fold(found[index].name));
-  const virtual = dataTables().filter(scrollerOf).map((table) => `A table draws ${partsOf(table).body.length} of about ${lengthOf(table)} rows; "read_table" and "row" reach them all.`);
+  const named = (index) =>
+    [found[index + 1], found[index - 1]].some(
+      (other) => other && other.role !== "text" && fold(other.name) === fold(found[index].name),
+    );
+  const virtual = dataTables()
+    .filter(scrollerOf)
+    .map(
+      (table) =>
+        `A table draws ${bodyOf(table).length} of about ${lengthOf(table)} rows; "read_table" and "row" reach them all.`,
+    );
   return {
     title: document.title,
     elements: found.filter((one, index) => one.role !== "text" || !named(index)),

@@ -2,12 +2,21 @@
 
 /** Of a table drawn as a header and a body, the body. */
 function bodyTable(table) {
-  const { head, body } = partsOf(table);
-  return (!body.length && head.length && all("table").find((other) => other !== table && partsOf(other).head[0] === head[0])) || table;
+  const [head, body] = [headOf(table), bodyOf(table)];
+  return (
+    (!body.length &&
+      head.length &&
+      all("table").find((other) => other !== table && headOf(other)[0] === head[0])) ||
+    table
+  );
 }
 function dataTables() {
-  const tables = unique(all(TABLE).filter((table) => shown(table) && tableOf(table) === table && !table.matches("[role=presentation]")).map(bodyTable));
-  const headed = tables.filter((table) => partsOf(table).head.length);
+  const tables = unique(
+    all(TABLE)
+      .filter((table) => shown(table) && tableOf(table) === table && !table.matches("[role=presentation]"))
+      .map(bodyTable),
+  );
+  const headed = tables.filter((table) => headOf(table).length);
   return headed.length ? headed : innermost(tables);
 }
 
@@ -23,8 +32,15 @@ async function drawn() {
   await nextFrame();
   await calm(60, 10_000);
 }
-const sideScroller = (table) => table.hasAttribute("aria-colcount") && table.getAttribute("aria-colcount") > headersOf(table).filter(Boolean).length
-  ? closest(partsOf(table).body[0], (el) => el.scrollWidth > el.clientWidth + 4 && styleOf(el).overflowX !== "visible", 6) : null;
+const sideScroller = (table) =>
+  table.hasAttribute("aria-colcount") &&
+  table.getAttribute("aria-colcount") > headersOf(table).filter(Boolean).length
+    ? closest(
+        bodyOf(table)[0],
+        (el) => el.scrollWidth > el.clientWidth + 4 && styleOf(el).overflowX !== "visible",
+        6,
+      )
+    : null;
 
 /** Scrolls a virtual table through, calling `visit` at each stop until it says that it has what it wants. */
 async function sweep(table, visit) {
@@ -33,14 +49,25 @@ async function sweep(table, visit) {
   const stops = async function* (box, side, size) {
     if (!box) return yield;
     box.scrollTo({ [side]: 0, behavior: "instant" });
-    for (let before = -1, now; (now = side === "top" ? box.scrollTop : box.scrollLeft) > before; before = now) {
+    for (
+      let before = -1, now;
+      (now = side === "top" ? box.scrollTop : box.scrollLeft) > before;
+      before = now
+    ) {
       await drawn();
       yield;
       box.scrollTo({ [side]: now + size(), behavior: "instant" });
     }
   };
   // All that is drawn below the view has been seen too.
-  const screenful = () => Math.max(down.clientHeight * 0.5, Math.min(down.clientHeight * 2, Math.max(...partsOf(table).body.map((row) => boxOf(row).bottom)) - boxOf(down).top - 80));
+  const screenful = () =>
+    Math.max(
+      down.clientHeight * 0.5,
+      Math.min(
+        down.clientHeight * 2,
+        Math.max(...bodyOf(table).map((row) => boxOf(row).bottom)) - boxOf(down).top - 80,
+      ),
+    );
   for await (const _ of stops(down, "top", screenful))
     for await (const _ of stops(across, "left", () => across.clientWidth * 0.8)) if (visit()) return true;
   down?.scrollTo({ top: 0, behavior: "instant" });
@@ -56,8 +83,17 @@ async function readTable(table, limit) {
     headersOf(table).forEach((names, x) => (headers[x] = names.join(" ")));
     for (const [row, cells] of placesOf(table)) {
       // One cell across the whole table says "No data", or heads a group.
-      if (headers.length > 1 && new Set(cells).size === 1 && (cells.length > 1 || !row.hasAttribute("aria-rowindex"))) continue;
-      const key = row.hasAttribute("aria-rowindex") ? +row.getAttribute("aria-rowindex") : virtual ? positionOf(row) : rows.size;
+      if (
+        headers.length > 1 &&
+        new Set(cells).size === 1 &&
+        (cells.length > 1 || !row.hasAttribute("aria-rowindex"))
+      )
+        continue;
+      const key = row.hasAttribute("aria-rowindex")
+        ? +row.getAttribute("aria-rowindex")
+        : virtual
+          ? positionOf(row)
+          : rows.size;
       const known = rows.get(key) ?? [];
       cells.forEach((cell, x) => (known[x] = cellContent(cell)));
       if (known.some(Boolean)) rows.set(key, known);
@@ -65,7 +101,10 @@ async function readTable(table, limit) {
     return !!limit && rows.size > limit && !sideScroller(table);
   });
   const ordered = [...rows].sort(([a], [b]) => a - b);
-  const gap = virtual && ordered.some(([key], index) => index && key !== ordered[index - 1][0] + 1) && partsOf(table).body[0].hasAttribute("aria-rowindex");
+  const gap =
+    virtual &&
+    ordered.some(([key], index) => index && key !== ordered[index - 1][0] + 1) &&
+    bodyOf(table)[0].hasAttribute("aria-rowindex");
   return { headers: [...headers], rows: ordered.map(([, cells]) => [...cells]), gap };
 }
 
@@ -76,7 +115,10 @@ async function seek(target) {
     const box = scrollerOf(table);
     if (typeof target.row === "number" && box) {
       const position = target.row > 0 ? target.row : lengthOf(table) + 1 + target.row;
-      box.scrollTo({ top: (box.scrollHeight * (position - 1)) / lengthOf(table) - box.clientHeight / 2, behavior: "instant" });
+      box.scrollTo({
+        top: (box.scrollHeight * (position - 1)) / lengthOf(table) - box.clientHeight / 2,
+        behavior: "instant",
+      });
       await drawn();
       if (present()) return true;
     }
