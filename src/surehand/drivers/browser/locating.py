@@ -34,7 +34,8 @@ class Found:
     @property
     def element(self) -> Element:
         facts = self.facts
-        return Element(facts["role"], facts["name"], states=tuple(facts["states"]), row=facts["row"])
+        states, confidence = tuple(facts["states"]), facts.get("confidence", "high")
+        return Element(facts["role"], facts["name"], states=states, row=facts["row"], confidence=confidence)
 
     @property
     def called(self) -> str:
@@ -84,6 +85,10 @@ def for_page(surface: "BrowserSurface", target: Target) -> dict[str, Any]:
 
 async def locate(surface: "BrowserSurface", target: Target | None, purpose: Purpose) -> Found:
     """The one element that a target names. With no target, the page's only table."""
+    return await (surface.pixels.locate(target, purpose) if target else in_document(surface, None, purpose))
+
+
+async def in_document(surface: "BrowserSurface", target: Target | None, purpose: Purpose) -> Found:
     tab, plain = surface.tab, for_page(surface, target) if target else None
     replies = await _matches(surface, plain, purpose)
     if not replies and await _look_further(surface, plain):

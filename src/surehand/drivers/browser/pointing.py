@@ -77,10 +77,14 @@ async def _finish(found: Found) -> Done:
 
 async def click_on(surface: BrowserSurface, found: Found, action: Click | None = None) -> Done:
     dialog, button, count = (action.dialog, action.button, action.count) if action else (None, "left", 1)
-    point = await _start(surface, found, "startClick", dialog)
-    x, y = await found.in_window(point)
-    await found.tab.input(found.tab.page.mouse.click(x, y, button=button, click_count=count))
-    done = await _finish(found)
+
+    async def press() -> Done:
+        point = await _start(surface, found, "startClick", dialog)
+        x, y = found.facts.get("spot") or await found.in_window(point)
+        await found.tab.input(found.tab.page.mouse.click(x, y, button=button, click_count=count))
+        return await _finish(found)
+
+    done = await (surface.pixels.click(found, press) if "drawn" in found.facts else press())
     return Done("its confirmation was dismissed") if surface.tabs.news.dismissed else done
 
 
@@ -197,7 +201,11 @@ async def hover(surface: BrowserSurface, action: Hover) -> Aim:
 
     async def perform(deadline: Deadline) -> Done:
         await surface.aftermath.begin_elsewhere(surface.aftermath.begin(trigger=False), None)
-        await found.tab.input(found.tab.page.mouse.move(*await found.in_window(await found.call("point"))))
+        await found.tab.input(
+            found.tab.page.mouse.move(
+                *found.facts.get("spot") or await found.in_window(await found.call("point"))
+            )
+        )
         await found.tab.call(found.frame, "calm", 500, 700)
         return Done((await surface.effects()).seen)
 
@@ -233,7 +241,8 @@ async def drag(surface: BrowserSurface, action: Drag) -> Aim:
 
     async def perform(deadline: Deadline) -> Done:
         await goal.call("point")
-        x, y = await found.in_window(await _start(surface, found, "startClick"))
+        start = await _start(surface, found, "startClick")
+        x, y = found.facts.get("spot") or await found.in_window(start)
         with found.tab.explained():
             await mouse.move(x, y)
             await mouse.down()
@@ -241,7 +250,8 @@ async def drag(surface: BrowserSurface, action: Drag) -> Aim:
                 await _finish(found)
                 await mouse.move(x + 6, y + 6, steps=2)
                 await mouse.move(
-                    *await goal.in_window(await goal.call("dropPoint", goal.facts["identity"])),
+                    *goal.facts.get("spot")
+                    or await goal.in_window(await goal.call("dropPoint", goal.facts["identity"])),
                     steps=_DRAG_STEPS,
                 )
                 # Lists that sort by dragging look at the pointer once a frame.

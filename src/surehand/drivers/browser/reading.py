@@ -42,8 +42,9 @@ async def read(surface: BrowserSurface, action: Read) -> Aim:
 
     async def look(deadline: Deadline) -> Done:
         found = await locate(surface, target, "read")
+        drawn = found.facts.get("drawn")
         labelled = bool(target.name) and not (target.role or action.pattern)
-        value = (await found.call("read", found.facts["group"], action.attribute, labelled))["value"]
+        value = drawn or (await found.call("read", found.facts["group"], action.attribute, labelled))["value"]
         if value is None:
             raise NotYet(Code.NOT_FOUND, f'{found.called} has no attribute "{action.attribute}".')
         if isinstance(value, list) and len(value) < 2:
@@ -55,7 +56,8 @@ async def read(surface: BrowserSurface, action: Read) -> Aim:
                     Code.MISMATCH, f'"{as_text(value)[:300]}" does not match the pattern {action.pattern}.'
                 )
             value = match[1] if match.re.groups else match[0]
-        return Done(f"read {target}", value)
+        # What OCR read may be a letter off.
+        return Done("" if drawn else f"read {target}", value)
 
     return _looking(surface, look)
 

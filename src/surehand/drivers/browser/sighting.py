@@ -24,6 +24,8 @@ async def _text(surface: "BrowserSurface", text: str) -> Sighting:
     marks = {mark for page in pages for mark in page["marks"]} | (
         {f"alert {surface.tabs.traffic.began}"} if said else set()
     )
+    if not marks and (drawn := await surface.pixels.sight_text(text)).holds:
+        return drawn
     seen = [*said, *(page["seen"] for page in pages if page["seen"] and bool(page["marks"]) == bool(marks))]
     return Sighting(bool(marks), frozenset(marks), seen[0] if seen else "")
 
@@ -36,7 +38,9 @@ async def _url(surface: "BrowserSurface", part: str) -> Sighting:
 
 
 async def _matches(surface: "BrowserSurface", target: Target) -> list[dict[str, Any]]:
-    plain = for_page(surface, target)
+    if target.by_pixels:
+        return []
+    plain = for_page(surface, target.model_copy(update={"describe": None}))
     pages = [reply.value for reply in await surface.tab.ask_all("visible", lambda _: [plain])]
     if not any(page["marks"] for page in pages) and await seek(surface, plain):
         pages = [reply.value for reply in await surface.tab.ask_all("visible", lambda _: [plain])]
@@ -45,7 +49,7 @@ async def _matches(surface: "BrowserSurface", target: Target) -> list[dict[str, 
 
 async def _visible(surface: "BrowserSurface", target: Target) -> Sighting:
     marks = frozenset(mark for page in await _matches(surface, target) for mark in page["marks"])
-    return Sighting(bool(marks), marks)
+    return Sighting(True, marks) if marks else await surface.pixels.sight_target(target)
 
 
 async def _gone(surface: "BrowserSurface", target: Target) -> Sighting:
@@ -82,6 +86,7 @@ KEYS: dict[str, Any] = {
     "gone": _gone,
     "enabled": _enabled,
     "value": _value,
+    "looks_like": lambda surface, like: surface.pixels.looks_like(like),
 }
 
 

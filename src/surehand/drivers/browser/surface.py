@@ -17,6 +17,7 @@ from surehand.drivers.browser.fills import Fills
 from surehand.drivers.browser.naming import Recognising
 from surehand.drivers.browser.observing import observe
 from surehand.drivers.browser.pictures import Box, boxes, picture
+from surehand.drivers.browser.pixels import Pixels
 from surehand.drivers.browser.refs import Refs
 from surehand.drivers.browser.requests import is_long_poll, is_noise
 from surehand.drivers.browser.sighting import sight
@@ -33,6 +34,7 @@ class BrowserSurface(Recognising, Surface):
         self.workplace = workplace
         self.refs = Refs()
         self.fills = Fills()
+        self.pixels = Pixels(self)
         self.aftermath = Aftermath(tabs, self.fills)
         # The fields that have been seen to offer no suggestions, so that none are waited for again.
         self.quiet_fields: set[str] = set()

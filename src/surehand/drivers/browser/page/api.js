@@ -37,6 +37,7 @@ const on =
   (act) =>
   (node, ...rest) =>
     ifSame(node, null, (el) => act(el, ...rest));
+const edgesOf = (el) => ["left", "top", "right", "bottom"].map((side) => boxOf(el)[side]);
 const typingTarget = () => focused() ?? (lastFilled?.isConnected && shown(lastFilled) ? lastFilled : null);
 
 const CALLS = {
@@ -51,12 +52,10 @@ const CALLS = {
       : matches.length === 1 && matches[0];
     const others = pick
       ? []
-      : matches
-          .slice(0, 6)
-          .map((match) => ({
-            ...describe(match),
-            about: titlesOf(closest(parentOf(match.el), SECTIONS) ?? match.el)[0] ?? "",
-          }));
+      : matches.slice(0, 6).map((match) => ({
+          ...describe(match),
+          about: titlesOf(closest(parentOf(match.el), SECTIONS) ?? match.el)[0] ?? "",
+        }));
     return {
       count: matches.length,
       rank: matches[0]?.rank,
@@ -73,6 +72,26 @@ const CALLS = {
       .flatMap(({ el }) => (el.localName === "iframe" ? [el] : all("iframe", el)))
       .map(idOf),
   seek,
+  /** What is at a point that was found in a picture: the control there, or else whatever it is. */
+  under(x, y, purpose) {
+    const hit = document.documentElement && frameIsShown() ? elementAt(x, y) : null;
+    if (!hit || hit.matches("iframe,frame")) return null;
+    const control = hit.localName === "canvas" ? null : closest(hit, isControl);
+    return { ...describe({ el: control ?? hit }, purpose), control: !!control };
+  },
+  edges: on(
+    (el, reveal) => (
+      reveal && el.scrollIntoView({ block: "nearest", behavior: "instant" }),
+      lookAgain(),
+      edgesOf(el)
+    ),
+  ),
+  canvases: () =>
+    document.documentElement && frameIsShown()
+      ? all("canvas")
+          .filter((el) => shown(el) && boxOf(el).height >= 40)
+          .map(edgesOf)
+      : [],
   /** The control that a key would set off: the focus, or the button that Enter in a field stands for. */
   focus(enter, fills) {
     const el = typingTarget();
