@@ -101,7 +101,8 @@ def install_environment(*, tests: bool) -> None:
     installer = uv()
     say(f"Installing Surehand{', its extras and its test tools' if tests else ''} into {VENV}")
     if not PYTHON.exists():
-        run(installer, "venv", "--quiet", "--allow-existing", "--python", ">=3.11", VENV)
+        # With pip in it, so that the advice on adding an extra works there.
+        run(installer, "venv", "--quiet", "--seed", "--allow-existing", "--python", ">=3.11", VENV)
     more = ("--requirement", "pyproject.toml", *EVERYTHING) if tests else ()
     pinned = ("--python", PYTHON, "--constraint", LOCK.name, "--compile-bytecode")
     run(installer, "pip", "install", "--quiet", *pinned, "--editable", ".", *more)

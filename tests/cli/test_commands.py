@@ -51,6 +51,7 @@ def test_the_highest_exit_code_wins_and_each_state_names_its_next_command(till, 
     [
         (("check", "typo.yaml"), 'Did you mean "click"?'),
         (("run", "book.yaml", "--var", "site"), "NAME=VALUE"),
+        (("run", "book.yaml", "rows.csv"), 'write: --rows "rows.csv"'),
         (("resume", "last"), "There is no run"),
     ],
 )

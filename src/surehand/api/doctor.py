@@ -24,7 +24,8 @@ async def _version(settings: Settings) -> str:
 async def _journal(settings: Settings) -> str:
     journal = Journal(settings.home, settings.database_url)
     try:
-        return f"{len(journal.runs())} runs, with files in {settings.home}"
+        count = len(journal.runs())
+        return f"{count} run{'s' * (count != 1)}, with files in {settings.home}"
     finally:
         journal.close()
 

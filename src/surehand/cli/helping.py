@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from typer import Argument, Exit, Option, Typer
+from typer import Argument, Context, Exit, Option, Typer
 
 from surehand.cli import options as o
 
@@ -13,8 +13,9 @@ Url = Annotated[str, Argument(metavar="URL", help="The page's address.")]
 SecretName = Annotated[str, Argument(metavar="NAME", help="The name in {{ secret.NAME }}.")]
 
 
-@commands.command()
+@commands.command(context_settings=o.TAKES_STRAYS)
 def check(
+    context: Context,
     flow: o.FlowPath,
     rows: o.Rows = None,
     sheet: o.SheetName = None,
@@ -25,6 +26,7 @@ def check(
     """Find the mistakes in a flow and its sheet. Nothing is opened."""
     from surehand import Surehand
 
+    o.refuse_strays(context)
     count = Surehand().check(
         flow, rows=rows, sheet=sheet, header_row=header_row, dates=dates, vars=o.variables(var)
     )

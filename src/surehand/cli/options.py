@@ -3,10 +3,11 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from surehand.core.errors import UsageError
 
+TAKES_STRAYS = {"allow_extra_args": True}
 FlowPath = Annotated[Path, Argument(metavar="FLOW", help="A flow's YAML file, or its name.")]
 Run = Annotated[str, Argument(metavar="RUN", help='A run\'s id, the start of it, or "last".')]
 Rows = Annotated[Path | None, Option(metavar="FILE", help="A spreadsheet; the steps run once per row.")]
@@ -30,6 +31,12 @@ Wait = Annotated[
     float,
     Option(metavar="SECONDS", help='With no terminal, keep the page open this long for "surehand approve".'),
 ]
+
+
+def refuse_strays(context: Context) -> None:
+    """What newcomers type first is `run FLOW SHEET`."""
+    for given in context.args:
+        raise UsageError(f'"{given}" is one argument too many.', fix=f'For a sheet, write: --rows "{given}"')
 
 
 def window(headed: bool) -> dict[str, Any]:

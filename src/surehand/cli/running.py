@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Exit, Option, Typer
+from typer import Context, Exit, Option, Typer
 
 from surehand.cli import options as o
 
@@ -29,8 +29,9 @@ def demo(
     raise Exit(show_demo(folder, serve=serve, port=port, yes=yes, headed=headed, json=json))
 
 
-@commands.command()
+@commands.command(context_settings=o.TAKES_STRAYS)
 def run(
+    context: Context,
     flow: o.FlowPath,
     rows: o.Rows = None,
     sheet: o.SheetName = None,
@@ -50,6 +51,7 @@ def run(
     """Run a flow, once or once per row of a sheet."""
     from surehand.cli.terminal import Terminal
 
+    o.refuse_strays(context)
     result = Terminal(json=json, headed=headed, wait=wait).follow(
         lambda hand: hand.run(
             flow,
