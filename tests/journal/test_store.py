@@ -29,8 +29,10 @@ def journal(home):
         yield opened
 
 
-def test_cells_come_back_with_their_types(journal):
+@pytest.mark.parametrize("rare", ["", 10**30, "half \ud83d"], ids=["none", "huge", "broken"])
+def test_cells_come_back_with_their_types(journal, rare):
     cells = {
+        "rare": rare,
         "text": "00420",
         "sum": Decimal("1.10"),
         "day": date(2026, 5, 12),
