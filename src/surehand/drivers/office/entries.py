@@ -125,8 +125,8 @@ def _date_entry(value: Any) -> Entry:
 
 def holds(cell: Any, value: Any) -> bool:
     """Whether a cell, as read, has the value already."""
-    if isinstance(cell, BadCell):
-        return False
+    if isinstance(cell, BadCell) or cell == "":
+        return cell == "" and value is None
     if type(value) in (int, Decimal):
         return bool(number_in(cell) == value)
     if isinstance(value, date):

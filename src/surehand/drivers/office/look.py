@@ -40,6 +40,8 @@ def places_of(number: Decimal) -> int:
 def length_of(value: object) -> int:
     """How many letters wide the value is shown."""
     text = f"{value:,.2f}" if isinstance(value, Decimal) else as_text(value)[:200]
+    if text.isascii() and "\n" not in text:
+        return len(text)
     return max(sum(2 if east_asian_width(one) in "WF" else 1 for one in line) for line in text.split("\n"))
 
 

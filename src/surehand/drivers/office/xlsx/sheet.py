@@ -32,6 +32,10 @@ class SheetXml:
             element.set("r", str(row + 1))
             self._rows[row] = element
         self._last_row = max(self._rows, default=-1)
+        self._column_styles = [
+            (range(int(span.get("min")), int(span.get("max")) + 1), int(span.get("style")))
+            for span in root.iterfind("{*}cols/{*}col[@style]")
+        ]
 
     def _cells_in(self, row: int) -> dict[int, Element]:
         if row not in self._cells:
@@ -88,15 +92,7 @@ class SheetXml:
         """The style that a cell has before it exists: its row's, or its column's."""
         if row in self._rows and self._rows[row].get("customFormat") in ("1", "true"):
             return int(self._rows[row].get("s", 0))
-        spans = self.root.iterfind("{*}cols/{*}col")
-        return next(
-            (
-                int(one.get("style", 0))
-                for one in spans
-                if int(one.get("min")) <= column + 1 <= int(one.get("max"))
-            ),
-            0,
-        )
+        return next((style for columns, style in self._column_styles if column + 1 in columns), 0)
 
 
 class CellWriter:
@@ -121,9 +117,10 @@ class CellWriter:
         self._check(position, entry)
         style = self._style(position, entry)
         cell = self._sheet.cell(*position)
-        self._unshare(cell)
-        cell.clear(keep_tail=True)
-        cell.set("r", name_of(*position))
+        if len(cell) or len(cell.attrib) > 1:
+            self._unshare(cell)
+            cell.clear(keep_tail=True)
+            cell.set("r", name_of(*position))
         if style:
             cell.set("s", str(style))
         match entry.value:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from copy import deepcopy
+from functools import lru_cache
 from typing import Any
 
 from surehand.core.errors import Code, Failure
@@ -17,6 +18,7 @@ BUILT_IN |= dict.fromkeys((*range(18, 22), 45, 46, 47), "h:mm:ss")
 _FIRST_OWN_FORMAT = 164
 
 
+@lru_cache(maxsize=512)
 def format_kind(number_format: str) -> str:
     bare = re.sub(r'"[^"]*"|\\.|[_*].|\[[^\]]*\]|general', "", number_format.lower())
     kinds = (("date", "[dy]"), ("time", "[hms]"), ("text", "^@$"), ("percent", "%"), ("number", "[0#?]"))
