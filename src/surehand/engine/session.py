@@ -2,15 +2,15 @@
 
 import asyncio
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from surehand.core.actions.screen import Expect
 from surehand.core.deadline import Deadline
-from surehand.core.errors import Code
+from surehand.core.errors import Code, Failure
 from surehand.core.outcome import Fate, Outcome, RowStatus, RunStatus, Verdict
-from surehand.core.question import Question
 from surehand.core.snapshot import Snapshot
 from surehand.core.step import Step
 from surehand.core.trail import Performed
@@ -48,7 +48,7 @@ class Session:
         self._run = run
         self._hand = Hand(run)
         self._ledger = Ledger(run, run.journal.row(run.id, 0))
-        self._calls = self._steps = 0
+        self._calls = self.steps_given = 0
         self._doubts: list[IntentRecord] = []
         self._turn = asyncio.Lock()
         self._trail: Trail | None = None
@@ -65,14 +65,14 @@ class Session:
         return self._hand.surfaces.screen is not None
 
     @property
+    def place(self) -> str:
+        screen = self._hand.surfaces.screen
+        return self._run.redactor.text(screen.place) if screen else ""
+
+    @property
     def is_sending(self) -> bool:
         """Whether something may be on its way out, so that to cancel the call would leave it in doubt."""
         return bool(self._ledger.with_fate(Fate.OPEN))
-
-    @property
-    def questions(self) -> list[Question]:
-        """What the call under way waits for a person to answer."""
-        return list(self._run.journal.approvals.open(self.run_id).values())
 
     def keep_trail(self) -> list[Performed]:
         """Gives a list that grows with each step that takes effect from now on, to write a flow from."""
@@ -94,8 +94,11 @@ class Session:
         names: Mapping[str, Any],
         tell: Callable[[Report], None],
         folder: Path | None = None,
-    ) -> None:
-        """As `act`, but tells of each action as it ends. Relative paths start at `folder`."""
+    ) -> int:
+        """As `act`, but tells of each action as it ends. Relative paths start at `folder`.
+
+        Gives the number of steps that were not completed.
+        """
         async with self._turn:
             run, self._stopping = self._run, False
             self._calls += 1
@@ -107,9 +110,9 @@ class Session:
             run.rules = replace(run.rules, named_hosts=hosts, named_apps=apps)
             try:
                 await self._hand.surfaces.hold_writes(run.rules.author == "model")
-                for step in loaded:
-                    if self._stopping or not await self._step(step, names, tell):
-                        break
+                while loaded and not self._stopping and await self._step(loaded[0], names, tell):
+                    del loaded[0]
+                return len(loaded)
             finally:
                 # The caller has been told of any doubt; it must not disable `on_error` in later calls.
                 self._doubts += self._ledger.with_fate(Fate.OPEN)
@@ -124,13 +127,13 @@ class Session:
 
     async def _step(self, step: Step, names: Mapping[str, Any], tell: Callable[[Report], None]) -> bool:
         """Says whether the next step may follow."""
-        self._steps += 1
+        self.steps_given += 1
         run, trail = self._run, self._trail
         told: list[Outcome] = []
 
         def report(label: str, outcome: Outcome) -> None:
             told.append(outcome)
-            tell(Report(self._steps, run.redactor.text(label), outcome))
+            tell(Report(self.steps_given, run.redactor.text(label), outcome))
 
         async def after(task: Task, outcome: Outcome) -> None:
             report(task.label, outcome)
@@ -151,7 +154,10 @@ class Session:
             if failed.outcome.code is Code.CRASHED:
                 await self._hand.surfaces.close()
         except AwaitingHuman as halt:
-            fix = f'Start the session with an approver, or with "wait" and "surehand approve {run.id}".'
+            # The step has ended, so a later approval must not find its question.
+            run.journal.approvals.spend(run.id, 0)
+            how = f'Start the session with an approver, or with "wait" and "surehand approve {run.id}".'
+            fix = "" if run.approver else how
             message = f"Nobody approved {halt.question.control}."
             report(step.action.verb, Outcome(Verdict.FAILED, message, Code.DENIED, fix))
         except RowSkipped as halt:
@@ -159,7 +165,7 @@ class Session:
         except Interrupted:
             report(step.action.verb, Outcome(Verdict.SKIPPED, "The steps were stopped here."))
         if trail:
-            await trail.end(step, self._steps, names, whole=whole)
+            await trail.end(step, self.steps_given, names, whole=whole)
         return whole
 
     async def observe(self) -> Snapshot:
@@ -169,6 +175,17 @@ class Session:
             async with Deadline(self._run.settings.timeout).enforced():
                 await settled(surface, Deadline(_FOR_LOADING))
                 return (await surface.observe()).redacted(self._run.redactor)
+
+    async def glance(self) -> Snapshot | None:
+        """As `observe`, even while a step waits for a person; None where nothing can be seen just now."""
+        if surface := self._hand.surfaces.screen:
+            with suppress(Failure, TimeoutError):
+                async with asyncio.timeout(
+                    _FOR_LOADING if self._turn.locked() else self._run.settings.timeout
+                ):
+                    await settled(surface, Deadline(0 if self._turn.locked() else _FOR_LOADING))
+                    return (await surface.observe()).redacted(self._run.redactor)
+        return None
 
     async def picture(self) -> bytes | None:
         """A PNG of the screen, with secrets masked."""

@@ -51,6 +51,11 @@ class Trail:
         needs_evidence = step.action.effect is Effect.TRIGGER and "expect" not in step.options
         self._before = await self._look() if needs_evidence else None
 
+    def lasting(self, step: Step) -> dict[str, Any]:
+        """The step that `begin` was last told of, with its refs named."""
+        written: dict[str, Any] = self._lasting(_written(step), {})
+        return written
+
     def note(self, task: Task, outcome: Outcome) -> None:
         if outcome.verdict is not Verdict.FAILED:
             self._actions.append((task, outcome))
@@ -59,7 +64,7 @@ class Trail:
         """`names` are the call's own, which a flow will not have. `whole` says that nothing in it failed."""
         screen = self._surfaces.screen
         base = Performed({}, number, led_to=self._run.redactor.text(screen.place) if screen else "")
-        written = self._lasting(_written(step), names)
+        written = self._with_whole_paths(self._lasting(_written(step), names))
         if any(not found for found in self._targets.values()):
             base = replace(base, caveat=_NO_NAME)
         if step.action is FillForm and not step.blocks and isinstance(written["fill_form"], dict):
@@ -78,6 +83,20 @@ class Trail:
             aliases = self._targets.get(main.get("ref", ""), [])[1:] if isinstance(main, dict) else []
             done = self._of(task, replace(base, aliases=aliases), written)
             self.performed.append(await self._with_evidence(done) if done.commit else done)
+
+    def _with_whole_paths(self, data: Any) -> Any:
+        """A relative path started at the session's folder, and in a flow it would start at the flow's."""
+        if isinstance(data, dict):
+            return {key: self._with_whole_paths(item) for key, item in data.items()}
+        if isinstance(data, list):
+            return [self._with_whole_paths(item) for item in data]
+        for task, _ in self._actions if isinstance(data, str) and not is_template(data) else ():
+            reaches = [*task.action.reaches(), *(task.aim.reaches if task.aim else ())]
+            files = {one.name for one in reaches if one.kind in ("read", "write")}
+            with suppress(OSError, ValueError, RuntimeError):
+                if files and (path := str(task.action.file(data))) in files:
+                    return literal(path + "/" * data.endswith(("/", "\\")))
+        return data
 
     def _of(self, task: Task, base: Performed, step: dict[str, Any]) -> Performed:
         aim, mask = task.aim, self._run.redactor

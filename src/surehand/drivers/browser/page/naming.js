@@ -65,7 +65,7 @@ function* possibleTargets(match, purpose) {
   for (const group of records.length ? [records, [{}]] : [[{}]]) {
     for (const scope of scopes) for (const name of names) yield group.map((record) => ({ ...name, ...record, ...scope }));
     // A line of a form's own table has no text yet, and only its position names it.
-    const position = closest(el, ROW) && tableOf(el) ? partsOf(tableOf(el)).body.indexOf(closest(el, ROW)) + 1 : 0;
+    const position = closest(el, ROW) && tableOf(el) ? bodyOf(tableOf(el)).indexOf(closest(el, ROW)) + 1 : 0;
     if (position && isField(el) && group !== records) for (const name of [...column, ...names]) yield [{ ...name, row: position }];
     for (const selector of selectors) yield group.map((record) => ({ ...selector, ...record }));
   }

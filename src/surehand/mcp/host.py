@@ -1,0 +1,99 @@
+"""What all the clients of one server share: the settings, the journal and the runs under way."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import Any
+
+from surehand.api.client import AsyncSurehand
+from surehand.core.actions import Effect, Reach
+from surehand.core.errors import UsageError
+from surehand.engine.start import rules_for
+from surehand.journal.records import Plan
+from surehand.mcp.desk import Desk
+from surehand.mcp.work import Work
+from surehand.policy.rules import Deny, Intent, decide
+from surehand.reports.summary import Progress
+
+# Each is a browser of its own.
+MOST_DESKS = 8
+MOST_RUNS = 4
+IDLE_SECONDS = 1800.0
+
+
+class _History(AsyncSurehand):
+    def was_approved_ahead(self, run: str) -> bool:
+        return self._journal.run(run).plan.yes
+
+
+class Host:
+    def __init__(self, profile: str | None = None, **overrides: Any) -> None:
+        self._profile, self._overrides = profile, overrides
+        self.history = _History(**overrides)
+        self.settings = self.history.settings
+        self._rules = rules_for([], Plan(author="model"), self.settings, {})
+        self.desks: dict[str, Desk] = {}
+        self._runs: list[Work] = []
+
+    @property
+    def folder(self) -> Path:
+        """Where relative paths start. Clients start a server in whatever folder suits them."""
+        here, allowed = Path.cwd(), self._rules.folders
+        return here if not allowed or any(map(here.resolve().is_relative_to, allowed)) else allowed[0]
+
+    def allowed_file(self, name: str) -> Path:
+        path = (self.folder / Path(name).expanduser()).resolve()
+        decision = decide(Intent(Effect.READ, reaches=[Reach("read", str(path))]), self._rules)
+        if isinstance(decision, Deny):
+            raise UsageError(decision.reason, fix=decision.fix)
+        return path
+
+    def desk(self, client: str) -> Desk:
+        if client not in self.desks:
+            if len(self.desks) >= MOST_DESKS:
+                raise UsageError(
+                    f"{MOST_DESKS} sessions are open, which is the most.", fix="Try again later."
+                )
+            self.desks[client] = Desk(self._overrides, self._profile, self.folder)
+        self.desks[client].used = time.monotonic()
+        return self.desks[client]
+
+    async def dismiss(self, client: str) -> None:
+        if desk := self.desks.pop(client, None):
+            await desk.close()
+
+    async def dismiss_idle(self) -> None:
+        for client, desk in list(self.desks.items()):
+            if not desk.busy and time.monotonic() - desk.used > IDLE_SECONDS:
+                await self.dismiss(client)
+
+    def running(self, run_id: str) -> Work | None:
+        return next((one for one in self._runs if one.run_id == run_id and not one.task.done()), None)
+
+    def run(self, doing: Callable[[AsyncSurehand], Awaitable[object]]) -> Work:
+        """Starts a run of a flow, in a browser of its own."""
+        self._runs = [one for one in self._runs if not one.task.done()]
+        if len(self._runs) >= MOST_RUNS:
+            ids = ", ".join(one.run_id for one in self._runs)
+            raise UsageError(f"The runs {ids} are under way, which is the most.", fix="Wait, or stop one.")
+        work = Work()
+
+        def on_progress(progress: Progress) -> None:
+            work.run_id = progress.run_id
+            counts = ", ".join(f"{count} {status}" for status, count in progress.counts.items() if count)
+            work.advance(progress.total - progress.counts["pending"], progress.total, counts)
+
+        hand = AsyncSurehand(approver=work.approver, on_progress=on_progress, **self._overrides)
+
+        async def in_its_own_hand() -> object:
+            async with hand:
+                return await doing(hand)
+
+        work.start(in_its_own_hand(), lambda: hand.stop() or work.task.cancel())
+        self._runs.append(work)
+        return work
+
+    async def close(self) -> None:
+        await asyncio.gather(*map(self.dismiss, list(self.desks)), *(one.end() for one in self._runs))
+        await self.history.__aexit__()
