@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from surehand.core.errors import Code, Failure, NotYet
-from surehand.core.values import as_flag, as_number, as_text, readings, same
+from surehand.core.values import as_flag, as_number, as_text, fold, readings, same
 from surehand.drivers.browser.choices import Choice, several, the_one
 from surehand.drivers.browser.dates import fill_date, native_text
 from surehand.drivers.browser.dropdowns import fill_combo, take_suggestion
@@ -44,7 +44,10 @@ async def _text(entry: Entry) -> Any:
                     return content
                 raise entry.mismatch(content)
             typed = await found.call("content", False)
-            entry.surface.fills.suggesting = found
+            if any(fold(text) in fold(one["label"]) for one in (await found.call("options"))["options"]):
+                entry.surface.fills.suggesting = found
+            else:
+                content = await entry.leave(popups=True)
         elif patience and not typed["asked"]:
             entry.surface.quiet_fields.add(name)
         if typed.get("lacks"):

@@ -49,15 +49,9 @@ function textBefore(start) {
   for (let node = start, levels = 0; node && levels < 12; node = parentOf(node), levels++) {
     if (node !== start && node.matches(`form,body,fieldset,tbody,table,${DIALOG},${TOOLBAR}`)) break;
     for (let before = node.previousSibling; before; before = before.previousSibling) {
-      if (
-        before.nodeType === 1 &&
-        before.matches("label") &&
-        before.control &&
-        before.control !== start &&
-        faceOf(before.control)
-      ) {
-        if (!CHECKS.has(roleOf(start)) || !membersOf(start).includes(before.control)) return "";
-      }
+      if (before.matches?.(NATIVE_FIELD) && faceOf(before) === start) continue;
+      const owner = before.localName === "label" && before.control;
+      if (owner && faceOf(owner) && !holds(start, faceOf(owner)) && !(CHECKS.has(roleOf(start)) && membersOf(start).includes(owner))) return "";
       if (before.nodeType === 1 && (isButton(before) || before.matches(TOOLBAR))) continue;
       if (hasField(before)) return "";
       const text = unlabel(
@@ -156,7 +150,9 @@ const membersOf = perLook((el) => {
     6,
   );
   if (group && alike(group).length === fieldsIn(group).length) return alike(group);
-  return role === "radio" ? alike(closest(el, (up) => alike(up).length > 1, 3) ?? parentOf(el)) : [el];
+  if (role === "radio") return alike(closest(el, (up) => alike(up).length > 1, 3) ?? parentOf(el));
+  const line = parentOf(closest(el, "label") ?? el);
+  return line && !line.matches("form,body") && alike(line).length === fieldsIn(line).length ? alike(line) : [el];
 });
 const namedChecks = perLook((scope) =>
   Map.groupBy(

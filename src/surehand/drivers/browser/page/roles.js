@@ -59,8 +59,7 @@ const DECLARED =
   "a[href],button,input,select,textarea,summary,[contenteditable],[role=button],[role=link]," +
   "[role=tab],[role=menuitem],[role=option],[role=checkbox],[role=radio],[role=switch],[role=combobox],[role=textbox]";
 const NATIVE_FIELD = "input:not([type=hidden]),select,textarea";
-const WIDGET_CLASS =
-  /select(?!ed|ion|able|-none)|dropdown|picker|date-?editor|cascader|combo|chosen|choices/i;
+const WIDGET_CLASS = /autocomplete|(?<!un)select(?!ed|ion|able|-none)|dropdown|picker|date-?editor|cascader|combo|chosen|choices/i;
 
 const editorBody = (el) => (el.contentDocument?.body?.isContentEditable ? el.contentDocument.body : null);
 const isEditor = (el) =>
@@ -75,14 +74,15 @@ function takesClicks(el) {
 /** The role of an element that declares none: many controls are only a `div` with a handler. */
 function impliedRole(el) {
   if (el.matches("html,body,label,option") || !takesClicks(el)) return "";
-  if (all(DECLARED, el).some(shown) || closest(parentOf(el), `${DECLARED},label`, 4)) return "";
+  const widget = closest(el, (one) => WIDGET_CLASS.test(classOf(one)), 1);
+  const hasControls = (box) => all(DECLARED, box).some((one) => shown(one) && !(widget && /close|remove|clear/i.test(classOf(one))));
+  if (hasControls(el) || closest(parentOf(el), `${DECLARED},label`, 4)) return "";
   const text = textOf(el);
   if (text.length > 120) return "";
-  const widget = closest(el, (one) => WIDGET_CLASS.test(classOf(one)), 1);
   const item =
     /item|option|menu|list|panel|day|cell|prev|next|arrow|icon|clear/i.test(classOf(el)) ||
     el.matches("li,ul,td");
-  return widget && !item && !all(DECLARED, widget).some(shown) ? "combobox" : "clickable";
+  return widget && !item && !hasControls(widget) ? "combobox" : "clickable";
 }
 
 const roleOf = perLook((el) => {
@@ -127,7 +127,8 @@ const faceOf = perLook((el) => {
   if (el.localName !== "select")
     return el.getAttribute("role") === "combobox" && el.checkVisibility() ? parentOf(el) : null;
   const drawn = (one) => !one.matches("select,label") && !all("select", one).some((other) => other !== el);
-  return beside.find((one) => drawn(one) && WIDGET_CLASS.test(classOf(one))) ?? null;
+  const opens = (one) => WIDGET_CLASS.test(classOf(one)) || (one !== parentOf(el) && one.querySelector("[role=combobox]"));
+  return beside.find((one) => drawn(one) && opens(one)) ?? null;
 });
 
 /** The hidden `select` that an element is a part of the face of. */
@@ -135,7 +136,13 @@ function selectBehind(el) {
   return drawnSelects().find((select) => select !== el && holds(faceOf(select), el)) ?? null;
 }
 const drawnSelects = perLook(() => all("select").filter((el) => faceOf(el) && faceOf(el) !== el));
-const isUsable = (el) => !!faceOf(el) && !selectBehind(el);
+/** Whether an element only draws, or only stores, the state of another control. */
+function standsIn(el) {
+  if (el.matches("input")) return el.matches("[aria-hidden=true][tabindex='-1']") || !!closest(parentOf(el), (up) => CHECKS.has(roleOf(up)), 1);
+  const native = roleOf(el) === "clickable" && el.previousElementSibling;
+  return !!native && native.matches("input") && faceOf(native) === el;
+}
+const isUsable = (el) => !!faceOf(el) && !selectBehind(el) && !standsIn(el);
 const FIELD_CANDIDATES = `${NATIVE_FIELD},iframe,[contenteditable],[role],[aria-haspopup],[class*=elect],[class*=ropdown],[class*=icker],[class*=ombo],[class*=ascader]`;
 const fieldsIn = perLook((scope) => {
   const near = all(FIELD_CANDIDATES, scope).flatMap((el) =>
@@ -157,9 +164,11 @@ const shellOf = perLook((el) => {
   let shell = faceOf(el) ?? el;
   if (el.localName === "select" || CHECKS.has(roleOf(el))) return shell;
   for (let up = parentOf(shell), levels = 0; up && levels < 6; up = parentOf(up), levels++) {
-    if (up.matches("form,body,td,label,fieldset,[role=gridcell]") || up.querySelector("label")) break;
-    if (all(NATIVE_FIELD, up).some((other) => other !== el && shown(other))) break;
-    if (/form-|field|item$/i.test(classOf(up)) && !WIDGET_CLASS.test(classOf(up))) break;
+    if (up.matches("form,body,td,label,fieldset,[role=gridcell]")) break;
+    if (all(NATIVE_FIELD, up).some((other) => other !== el && shown(other) && !standsIn(other))) break;
+    // A declared drop-down may have its label floating inside it. Around any other field, that is the form.
+    const formItem = up.querySelector("label") || (/form-|field|item$/i.test(classOf(up)) && !WIDGET_CLASS.test(classOf(up)));
+    if (formItem && !(el.getAttribute("role") === "combobox" && !/form-?(item|row|group)/i.test(classOf(up)))) break;
     if (WIDGET_CLASS.test(classOf(up)) || up.getAttribute("role") === "combobox") shell = up;
   }
   return shell;
