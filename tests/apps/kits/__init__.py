@@ -8,7 +8,7 @@ COMPANIES = ["Acme Holdings", "Acme", "Acme Labs", "Globex", "北京云帆科技
 
 
 def serve_kit(site, name):
-    """Serves `antd`, `element`, `classic` or `grid` on a `Site`, and gives its address."""
+    """Serves a page of this folder on a `Site`, and gives its address."""
     assert KITS.is_dir(), "The widget kits are not installed; scripts/test installs them."
 
     def companies(request):

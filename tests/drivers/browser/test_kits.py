@@ -189,3 +189,24 @@ async def test_ag_grid_gives_the_columns_that_it_has_not_drawn(page, kit):
     assert [(row["SKU"], row["Week 12"]) for row in rows] == [
         (f"SKU-{n + 1}", f"{n * 12}") for n in range(40)
     ]
+
+
+COMMON = {"name": "Ada", "region": "South", "city": "Acme", "day": "2026-05-12"}
+TICKED = {"tags": ["Red", "Blue"], "vip": True, "agree": True}
+STATES = {
+    "layui": COMMON | dict.fromkeys(["tags[Red]", "tags[Blue]", "vip", "agree"], "on") | {"tier": "s"},
+    "mui": COMMON | TICKED | {"tier": "Silver"},
+    "vuetify": COMMON | TICKED | {"tier": "s"},
+    "jquery-ui": {"n": "Ada", "rg": "South", "cid": "Acme", "t": ["Red", "Blue"], "d": "05/12/2026"}
+    | {"v": "on", "a": "on", "tier": "s"},
+}
+
+
+@pytest.mark.parametrize("name", STATES)
+async def test_the_same_steps_work_other_kits(page, site, kit, name):
+    await kit(name)
+    assert (await page.fails({"click": "Save", "timeout": 10})).code == "app_error"
+    fields = {"Name": "Ada", "Region": "South", "City": "Acme", "Tags": "Red, Blue", "Day": "2026-05-12"}
+    fields |= {"VIP": "yes", "Agree": "yes", "Tier": "Silver"}
+    await page.do({"fill_form": fields}, {"click": "Save", "expect": "Saved"})
+    assert site.saved == [STATES[name]]

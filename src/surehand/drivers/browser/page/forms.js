@@ -107,7 +107,13 @@ function chipsOf(el) {
     boxOf(one).top >= boxOf(faceOf(el) ?? el).bottom &&
     one.matches("ul,ol,[class*=option],[class*=menu],[class*=list]");
   const skip = (one) =>
-    one !== shell && (one.matches("label,legend,[role=alert],[aria-live]") || isPopupPart(one) || prompt(one) || faded(one) || outside(one) || isDecoration(one));
+    one !== shell &&
+    (one.matches("label,legend,[role=alert],[aria-live]") ||
+      isPopupPart(one) ||
+      prompt(one) ||
+      faded(one) ||
+      outside(one) ||
+      isDecoration(one));
   const lines = linesOf(shell, skip)
     .map((line) => line.replace(/^[×✕]\s*|\s*[×✕▾▼⌄▲]$/g, ""))
     .filter((line) => /[\p{L}\d]/u.test(line));
@@ -142,7 +148,8 @@ function contentOf(el, group) {
       return el.getAttribute("aria-valuenow") ?? "";
     default:
       // Some type-aheads empty their input, and draw the choice beside it.
-      if (roleOf(el) === "combobox" && el.value === "" && widgetOf(el) === "text") return chipsOf(el).join(", ");
+      if (roleOf(el) === "combobox" && el.value === "" && widgetOf(el) === "text")
+        return chipsOf(el).join(", ");
       return typeof el.value === "string" ? el.value : textOf(el);
   }
 }

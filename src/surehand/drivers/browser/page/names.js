@@ -51,7 +51,13 @@ function textBefore(start) {
     for (let before = node.previousSibling; before; before = before.previousSibling) {
       if (before.matches?.(NATIVE_FIELD) && faceOf(before) === start) continue;
       const owner = before.localName === "label" && before.control;
-      if (owner && faceOf(owner) && !holds(start, faceOf(owner)) && !(CHECKS.has(roleOf(start)) && membersOf(start).includes(owner))) return "";
+      if (
+        owner &&
+        faceOf(owner) &&
+        !holds(start, faceOf(owner)) &&
+        !(CHECKS.has(roleOf(start)) && membersOf(start).includes(owner))
+      )
+        return "";
       if (before.nodeType === 1 && (isButton(before) || before.matches(TOOLBAR))) continue;
       if (hasField(before)) return "";
       const text = unlabel(
@@ -152,7 +158,9 @@ const membersOf = perLook((el) => {
   if (group && alike(group).length === fieldsIn(group).length) return alike(group);
   if (role === "radio") return alike(closest(el, (up) => alike(up).length > 1, 3) ?? parentOf(el));
   const line = parentOf(closest(el, "label") ?? el);
-  return line && !line.matches("form,body") && alike(line).length === fieldsIn(line).length ? alike(line) : [el];
+  return line && !line.matches("form,body") && alike(line).length === fieldsIn(line).length
+    ? alike(line)
+    : [el];
 });
 const namedChecks = perLook((scope) =>
   Map.groupBy(

@@ -160,7 +160,12 @@ async function closePopups(el) {
   // A list may bring a clear layer of its own, which takes every click outside it.
   const { cover } = pointOn(el);
   const layer = cover && !textOf(cover) && closest(cover, (up) => touched.has(up), 2) ? cover : null;
-  const outside = layer || closest(parentOf(shell), (up) => up.matches(`form,body,${DIALOG}`) || up === topModal() || fieldsIn(up).length > 1);
+  const outside =
+    layer ||
+    closest(
+      parentOf(shell),
+      (up) => up.matches(`form,body,${DIALOG}`) || up === topModal() || fieldsIn(up).length > 1,
+    );
   // A click beside the field is only for where it can set nothing off.
   const inert = outside && !closest(outside, (up) => up.matches(`${DECLARED},label,${ROW}`) || isCard(up));
   for (const types of [[], presses, inert ? [...presses, "click"] : []]) {

@@ -44,7 +44,11 @@ function reaches(hit, el) {
 
 function pointOn(el) {
   const face = isField(el) && widgetOf(el) === "combo" ? shellOf(el) : (faceOf(el) ?? el);
-  const boxes = [...(face === el ? [] : [boxOf(el)].filter((box) => box.width > 20)), ...face.getClientRects(), ...[...face.children].map(boxOf)]
+  const boxes = [
+    ...(face === el ? [] : [boxOf(el)].filter((box) => box.width > 20)),
+    ...face.getClientRects(),
+    ...[...face.children].map(boxOf),
+  ]
     .filter((box) => box.width && box.height)
     .slice(0, 4);
   let cover = null;

@@ -59,7 +59,8 @@ const DECLARED =
   "a[href],button,input,select,textarea,summary,[contenteditable],[role=button],[role=link]," +
   "[role=tab],[role=menuitem],[role=option],[role=checkbox],[role=radio],[role=switch],[role=combobox],[role=textbox]";
 const NATIVE_FIELD = "input:not([type=hidden]),select,textarea";
-const WIDGET_CLASS = /autocomplete|(?<!un)select(?!ed|ion|able|-none)|dropdown|picker|date-?editor|cascader|combo|chosen|choices/i;
+const WIDGET_CLASS =
+  /autocomplete|(?<!un)select(?!ed|ion|able|-none)|dropdown|picker|date-?editor|cascader|combo|chosen|choices/i;
 
 const editorBody = (el) => (el.contentDocument?.body?.isContentEditable ? el.contentDocument.body : null);
 const isEditor = (el) =>
@@ -75,7 +76,8 @@ function takesClicks(el) {
 function impliedRole(el) {
   if (el.matches("html,body,label,option") || !takesClicks(el)) return "";
   const widget = closest(el, (one) => WIDGET_CLASS.test(classOf(one)), 1);
-  const hasControls = (box) => all(DECLARED, box).some((one) => shown(one) && !(widget && /close|remove|clear/i.test(classOf(one))));
+  const hasControls = (box) =>
+    all(DECLARED, box).some((one) => shown(one) && !(widget && /close|remove|clear/i.test(classOf(one))));
   if (hasControls(el) || closest(parentOf(el), `${DECLARED},label`, 4)) return "";
   const text = textOf(el);
   if (text.length > 120) return "";
@@ -126,8 +128,11 @@ const faceOf = perLook((el) => {
     );
   if (el.localName !== "select")
     return el.getAttribute("role") === "combobox" && el.checkVisibility() ? parentOf(el) : null;
+  // Some kits keep a list of bare values, only for the form to send.
+  if (el.options.length > 1 && ![...el.options].some((option) => option.label)) return null;
   const drawn = (one) => !one.matches("select,label") && !all("select", one).some((other) => other !== el);
-  const opens = (one) => WIDGET_CLASS.test(classOf(one)) || (one !== parentOf(el) && one.querySelector("[role=combobox]"));
+  const opens = (one) =>
+    WIDGET_CLASS.test(classOf(one)) || (one !== parentOf(el) && one.querySelector("[role=combobox]"));
   return beside.find((one) => drawn(one) && opens(one)) ?? null;
 });
 
@@ -138,7 +143,11 @@ function selectBehind(el) {
 const drawnSelects = perLook(() => all("select").filter((el) => faceOf(el) && faceOf(el) !== el));
 /** Whether an element only draws, or only stores, the state of another control. */
 function standsIn(el) {
-  if (el.matches("input")) return el.matches("[aria-hidden=true][tabindex='-1']") || !!closest(parentOf(el), (up) => CHECKS.has(roleOf(up)), 1);
+  if (el.matches("input"))
+    return (
+      el.matches("[aria-hidden=true][tabindex='-1']") ||
+      !!closest(parentOf(el), (up) => CHECKS.has(roleOf(up)), 1)
+    );
   const native = roleOf(el) === "clickable" && el.previousElementSibling;
   return !!native && native.matches("input") && faceOf(native) === el;
 }
@@ -167,8 +176,11 @@ const shellOf = perLook((el) => {
     if (up.matches("form,body,td,label,fieldset,[role=gridcell]")) break;
     if (all(NATIVE_FIELD, up).some((other) => other !== el && shown(other) && !standsIn(other))) break;
     // A declared drop-down may have its label floating inside it. Around any other field, that is the form.
-    const formItem = up.querySelector("label") || (/form-|field|item$/i.test(classOf(up)) && !WIDGET_CLASS.test(classOf(up)));
-    if (formItem && !(el.getAttribute("role") === "combobox" && !/form-?(item|row|group)/i.test(classOf(up)))) break;
+    const formItem =
+      up.querySelector("label") ||
+      (/form-|field|item$/i.test(classOf(up)) && !WIDGET_CLASS.test(classOf(up)));
+    if (formItem && !(el.getAttribute("role") === "combobox" && !/form-?(item|row|group)/i.test(classOf(up))))
+      break;
     if (WIDGET_CLASS.test(classOf(up)) || up.getAttribute("role") === "combobox") shell = up;
   }
   return shell;

@@ -91,7 +91,11 @@ const looksAlike = (one, other) =>
   (!!one.classList[0] || (one.children.length > 1 && one.children.length === other.children.length));
 /** Whether an element says what it is about and has something to click, and is not a whole section. */
 function isRecord(el) {
-  if (el.textContent.length > 2000 || el.querySelector("table,h1,label[for],label:not(:has(input))") || textOf(el).length > 500)
+  if (
+    el.textContent.length > 2000 ||
+    el.querySelector("table,h1,label[for],label:not(:has(input))") ||
+    textOf(el).length > 500
+  )
     return false;
   const acts = actsIn(el);
   return (
