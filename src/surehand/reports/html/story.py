@@ -48,7 +48,24 @@ class Story:
 
     @cached_property
     def counts(self) -> dict[RowStatus, int]:
-        return self.journal.counts(self.run.id)
+        counts = self.journal.counts(self.run.id)
+        for line in self._asking - {SETUP}:
+            counts[self.journal.row(self.run.id, line).status] -= 1
+            counts[RowStatus.AWAITING_HUMAN] += 1
+        return counts
+
+    @cached_property
+    def _asking(self) -> set[int]:
+        """The rows that wait with their page open. The journal has them as pending until they give up."""
+        running = self.run.status is RunStatus.RUNNING
+        return {one.row for one in self.journal.approvals.open(self.run.id).values()} if running else set()
+
+    @property
+    def status(self) -> RunStatus:
+        return RunStatus.AWAITING_HUMAN if self._asking else self.run.status
+
+    def status_of(self, row: RowRecord) -> RowStatus:
+        return RowStatus.AWAITING_HUMAN if row.line in self._asking else row.status
 
     @property
     def total(self) -> int:
@@ -77,7 +94,7 @@ class Story:
     @cached_property
     def milliseconds_left(self) -> float | None:
         """At the pace of the last few rows."""
-        if self.run.status is not RunStatus.RUNNING or not self.counts[RowStatus.PENDING]:
+        if self.status is not RunStatus.RUNNING or not self.counts[RowStatus.PENDING]:
             return None
         recent = self._queries.of_kind(self.run.id, "row", _FOR_A_PACE)
         ends = [datetime.fromisoformat(one.time) for one in recent if one.time >= self.run.updated]
