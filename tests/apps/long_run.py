@@ -28,7 +28,9 @@ def _refusal(line):
 
 def _events(run, line, picture):
     steps = [("navigate", f"navigate {PLACE}", f"opened {PLACE}")]
-    steps += [("fill", f'fill textbox "{name}"', f'it holds "{value}"') for name, value in cells(line).items()]
+    steps += [
+        ("fill", f'fill textbox "{name}"', f'it holds "{value}"') for name, value in cells(line).items()
+    ]
     steps += [("click", 'click button "Save"', _refusal(line) or 'saw "was added"')]
     for number, (verb, control, message) in enumerate(steps, 1):
         facts = {"step": f"steps/{number}", "where": f"customers.yaml:{number + 8}", "verb": verb}

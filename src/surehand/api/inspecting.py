@@ -18,14 +18,14 @@ _HELD_INPUT = re.compile(r"stopped before (?:fill|type) ?(.*) \(([^()]*)\), whic
 
 
 class Inspector(AsyncSurehand):
-    """`AsyncSurehand`, with `inspect`."""
+    """`AsyncSurehand`, with `inspect`. The findings of all its calls add up in one inspection."""
 
-    def __init__(self, **settings: Any) -> None:
+    def __init__(self, examiner: Examiner | None = None, **settings: Any) -> None:
         super().__init__(on_progress=self._after_one_row, **settings)
-        self._examiner = Examiner()
+        self.examiner = examiner or Examiner()
 
     def _after_one_row(self, progress: Progress) -> None:
-        if self._examiner.tried and progress.note and progress.note.status:
+        if self.examiner.tried and progress.note and progress.note.status:
             self.stop()
 
     async def inspect(
@@ -46,7 +46,7 @@ class Inspector(AsyncSurehand):
             raise UsageError("Give a URL or --window TITLE, with or without --flow FLOW.")
         if not flow and (yes or any(options.values())):
             raise UsageError("--rows, --var and --yes need --flow FLOW.")
-        self._examiner = examiner = Examiner()
+        examiner = self.examiner
         if url or window:
             async with self.session(profile=profile) as session:
                 await (examiner.visit(session, url) if url else examiner.focus(session, window or ""))
@@ -55,7 +55,7 @@ class Inspector(AsyncSurehand):
         return examiner.inspection
 
     async def _try(self, flow: PathLike, yes: bool, options: dict[str, Any]) -> None:
-        examiner, result = self._examiner, await self.run(flow, yes=yes, dry_run=not yes, **options)
+        examiner, result = self.examiner, await self.run(flow, yes=yes, dry_run=not yes, **options)
         if result.status not in (RunStatus.DONE, RunStatus.FAILED):
             self.cancel(result.run_id)
         told = [note.message for note in (*result.errors, *result.notes)]
@@ -71,5 +71,7 @@ class Inspector(AsyncSurehand):
     @asynccontextmanager
     async def _context(self, *given: Any, **named: Any) -> AsyncIterator[RunContext]:
         async with super()._context(*given, **named) as context:
-            context.onlooker = self._examiner.judge if context.plan.path else self._examiner.look_on
+            context.onlooker = lambda *seen: (
+                self.examiner.judge if context.plan.path else self.examiner.look_on
+            )(*seen)
             yield context

@@ -48,8 +48,9 @@ def serve(settings: Settings, flows: Sequence[Path], port: int | None, ready: Ca
                 ready(f"{url}/?token={quote(access.token, safe='')}")
                 uvicorn.Server(config).run([listener])
         finally:
-            workers.stop()
+            workers.ask_to_stop()
             address.unlink(missing_ok=True)
+            workers.wait()
 
 
 def _listening(port: int | None) -> socket.socket:

@@ -77,11 +77,15 @@ class Workers:
         finally:
             self.wanting_secret.pop(question.run_id, None)
 
-    def stop(self) -> None:
+    def ask_to_stop(self) -> None:
+        for hand in list(self._working.values()):
+            hand.stop()
+
+    def wait(self) -> None:
         """Returns when every run has come to a safe point, from which it can be resumed."""
         if self._working:
             log.warning("Stopping the runs at their next safe point. Ctrl-C again stops at once.")
-        while working := list(self._working.items()):
-            for thread, hand in working:
-                hand.stop()
-                thread.join(0.2)
+        while working := list(self._working):
+            # One that was only starting did not hear it the first time.
+            self.ask_to_stop()
+            working[0].join(0.2)

@@ -60,7 +60,11 @@ def run_report(story: Story, language: str) -> str:
         html = parts.folded_rows(story, some, story.timelines([row.line for row in some]), links)
         pages.append(b64encode(gzip.compress(html.encode(errors="replace"), 3)).decode() if start else html)
     index = [
-        [row.line, story.status_of(row), " ".join([*story.cells(row.row.cells).values(), without_picture(row.message)])]
+        [
+            row.line,
+            story.status_of(row),
+            " ".join([*story.cells(row.row.cells).values(), without_picture(row.message)]),
+        ]
         for row in rows
     ]
     return env.get_template("report.html").render(
