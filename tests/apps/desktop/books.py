@@ -11,6 +11,8 @@ COMPANIES = ["Acme Holdings", "Acme", "Bolt"]
 HEADERS = ["Number", "Person", "Town"]
 PEOPLE = [[f"{number:05}", f"Person {number}", ("Oslo", "北京")[number % 2]] for number in range(1, 1001)]
 PEOPLE[0][1], PEOPLE[1][1] = "Alice", "Bob"
+if "FORM_IS_SHORT" in os.environ:
+    del PEOPLE[30:], TIERS[8:-8]
 EXTRAS = [f"Extra {number}" for number in range(1, 31)]
 
 

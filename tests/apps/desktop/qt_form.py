@@ -88,7 +88,8 @@ class Form(W.QMainWindow):
                     table.item(line, index).setText(text)
             books.record("swap")
 
-        signal.signal(signal.SIGUSR1, swap)
+        if hasattr(signal, "SIGUSR1"):
+            signal.signal(signal.SIGUSR1, swap)
         return table
 
     def more(self):

@@ -35,7 +35,7 @@ class Worker:
         waited = asyncio.wrap_future(result)
         try:
             while not (await asyncio.wait([waited], timeout=0.2))[0]:
-                if not patient and time.monotonic() - self._heard > 2 * PATIENCE:
+                if not patient and time.monotonic() - self._heard > 4 * PATIENCE:
                     self.close()
                     raise Unresponsive
         finally:

@@ -43,7 +43,7 @@ def _frames(shapes: Shapes, lines: Sequence[Line], line: float, picture: Picture
     squares = [
         box
         for box in shapes.squares
-        if line * 0.3 <= box.height < line
+        if line * 0.2 <= box.height < line
         and not any(one.box.holds(box.centre) and box.x > one.box.x + line * 0.5 for one in lines)
         and not any(one != box and one & box == box for one in shapes.squares)
     ]
@@ -87,4 +87,10 @@ def _control(box: Box, inside: Sequence[Line], line: float, picture: Picture) ->
     centred = abs(ink.centre[0] - box.centre[0]) <= line * 0.4 and len(inside) == 1
     if centred and (ink.x - box.x > line * 0.15 or not _is_paper(picture)):
         return Node("", "button", box, text)
-    return Node("", "textbox", box, value=text, states={"multiline"} if box.height > line * 2 else set())
+    return Node(
+        "",
+        "textbox",
+        box,
+        value=text.removesuffix("|"),
+        states={"multiline"} if box.height > line * 2 else set(),
+    )

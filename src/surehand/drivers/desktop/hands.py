@@ -17,15 +17,17 @@ _TO_REACT = 0.06
 # Two clicks this close in time and place would count as a double click.
 _DOUBLE_CLICK = 0.5, 10
 _LONGEST_TYPED = 200
+_FOR_A_TOOLTIP = 0.4
 _DRAG_STEPS = 12
 
 
 async def tries(seconds: float, pause: float = 0.01) -> AsyncIterator[None]:
-    """Yields at once, and then again and again until the time is up."""
-    give_up = time.monotonic() + seconds
+    """Yields at once, and then again and again until the time is up. The last try begins after that."""
+    give_up, late = time.monotonic() + seconds, seconds <= 0
     yield
-    while time.monotonic() < give_up:
+    while not late:
         await asyncio.sleep(pause)
+        late = time.monotonic() >= give_up
         yield
 
 
@@ -68,9 +70,13 @@ class Hands:
         if max(abs(where[0] - point[0]), abs(where[1] - point[1])) <= _DOUBLE_CLICK[1]:
             await asyncio.sleep(when + _DOUBLE_CLICK[0] - time.monotonic())
         self._ready()
-        self._reaches(point, window)
         self._desk.move(point)
         await self.settle(window)
+        # A tooltip in the way goes a moment after the pointer has left what it explains.
+        async for _ in tries(_FOR_A_TOOLTIP):
+            if self._desk.screen.window_at(point) == window.id:
+                return
+        self._reaches(point, window)
 
     def _reaches(self, point: Point, window: Window) -> None:
         if cover := window_in_the_way(window, point, self._desk.screen):
@@ -92,9 +98,7 @@ class Hands:
     ) -> None:
         """Clicks where `point_at` has just put the pointer."""
         self._still_at(point, window)
-        for clicks in range(1, count + 1):
-            self._desk.input.button(button, True, clicks)
-            self._desk.input.button(button, False, clicks)
+        self._desk.input.click(button, count)
         self._last_click = time.monotonic(), point
         await self.settle(window)
 
@@ -104,7 +108,7 @@ class Hands:
 
     async def drag(self, start: Point, end: Point, window: Window) -> None:
         self._still_at(start, window)
-        self._desk.input.button("left", True)
+        self._desk.input.hold(True)
         try:
             for step in range(1, _DRAG_STEPS + 1):
                 await asyncio.sleep(0.02)
@@ -112,7 +116,7 @@ class Hands:
                 self._desk.move((x, y))
             await self.settle(window)
         finally:
-            self._desk.input.button("left", False)
+            self._desk.input.hold(False)
         await self.settle(window)
 
     async def wheel(self, point: Point, window: Window, right: int, down: int) -> None:

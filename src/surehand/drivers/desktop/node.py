@@ -106,6 +106,8 @@ class Node:
     @property
     def called(self) -> str:
         """Its name to a person."""
+        if self.role == "cell":
+            return self.text
         return self.label or self.name or (self.neighbour.name if self.neighbour else "") or self.tooltip
 
     @property
@@ -132,7 +134,7 @@ class Node:
             self.called.strip().rstrip(":：").strip(),
             ref,
             None if self.value is None else self.text,
-            (*states, *(["covered"] if self.cover else [])),
+            (*states, *(["covered"] if self.cover else []), *([] if self.view else ["offscreen"])),
             self.row_text,
             confidence="low" if self.guessed else "high" if self.drawn else "medium",
         )

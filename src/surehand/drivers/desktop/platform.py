@@ -58,7 +58,11 @@ class Input(Protocol):
 
     def move(self, point: Point) -> None: ...
 
-    def button(self, button: Button, down: bool, clicks: int = 1) -> None: ...
+    def click(self, button: Button, count: int) -> None:
+        """All at once: a pause of this process must not turn a double click into two clicks."""
+
+    def hold(self, down: bool) -> None:
+        """Presses or releases the left button, for a drag."""
 
     def wheel(self, right: int, down: int) -> None:
         """Turns the wheel by notches."""

@@ -74,7 +74,9 @@ class Finder:
         if target.ref:
             fix = "What it stood for has gone or changed. Observe again."
         return NotYet(
-            Code.NOT_FOUND, f'"{self._scene.front.title}" has no {target}.', fix=fix if names else ""
+            Code.NOT_FOUND,
+            f'"{self._scene.title(self._scene.front)}" has no {target}.',
+            fix=fix if names else "",
         )
 
     def all(self, target: Target, purpose: Purpose = "use") -> list[Node]:

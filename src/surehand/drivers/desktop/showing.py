@@ -73,9 +73,7 @@ def _elements(
             if node.row and node.row is not row:
                 row = node.row
                 yield Element("row", node.row_text, row=node.row_text)
-            element = replace(node.element(refs.of(node)), options=options.get(node, ()))
-            # The row has just been spelled out, so its cells need only their refs.
-            yield element if in_view(node) else replace(element, states=(*element.states, "offscreen"))
+            yield replace(node.element(refs.of(node)), options=options.get(node, ()))
         elif node.role == "text" and node.name.strip() and not node.row and node.box and not labels(node):
             yield Element("text", node.name, confidence="low" if node.guessed else "high")
 

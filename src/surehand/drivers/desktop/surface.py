@@ -5,8 +5,9 @@ import time
 from contextlib import suppress
 from typing import Any
 
-from surehand.core.driver import Effects, Sighting, Surface, Workplace
-from surehand.core.errors import Failure
+from surehand.core.actions import Params
+from surehand.core.driver import Aim, Effects, Sighting, Surface, Workplace
+from surehand.core.errors import Failure, NotYet
 from surehand.core.snapshot import Snapshot
 from surehand.drivers.desktop.aftermath import Aftermath, Habits
 from surehand.drivers.desktop.attachment import Attachment
@@ -34,6 +35,7 @@ class DesktopSurface(Surface):
         # A model or a dry run is at work, and nothing that a desktop program sends can be held back.
         self.wary = False
         self.closed = False
+        self._sightings: dict[str, Sighting] = {}
 
     @property
     def place(self) -> str:
@@ -46,7 +48,7 @@ class DesktopSurface(Surface):
             return Effects()
         try:
             scene = await self.stage.recent()
-        except Unresponsive as busy:
+        except NotYet as busy:
             return Effects(pending=busy.message)
         if not scene.windows:
             # A process closes its windows a moment before its end can be seen.
@@ -56,12 +58,30 @@ class DesktopSurface(Surface):
         return self.aftermath.effects(scene)
 
     async def sight(self, key: str, argument: Any) -> Sighting:
+        """Never raises `NotYet`, which after an action would have it sent again."""
         if key not in SIGHTS:
             return await super().sight(key, argument)
-        try:
-            return await SIGHTS[key](self.locator, await self.stage.recent(), argument)
-        except Unresponsive as busy:
-            return Sighting(key == "idle" and not argument, seen=busy.message.rstrip("."))
+        asked, give_up = f"{key} {argument!r}", time.monotonic() + self.workplace.settings.timeout
+        while True:
+            try:
+                found = await SIGHTS[key](self.locator, await self.stage.recent(), argument)
+            except NotYet as trouble:
+                if not isinstance(trouble, Unresponsive):
+                    return Sighting(False, seen=trouble.message.rstrip("."))
+                # Of a busy program nothing is known, and "not there" would be a guess: the last look stands.
+                if key == "idle":
+                    return Sighting(not argument)
+                if asked in self._sightings:
+                    return self._sightings[asked]
+                if time.monotonic() > give_up:
+                    raise Failure(trouble.code, trouble.message) from None
+            else:
+                self._sightings[asked] = found
+                return found
+
+    async def aim(self, action: Params) -> Aim:
+        self._sightings.clear()
+        return await super().aim(action)
 
     async def next_change(self, at_most: float) -> None:
         self.stage.forget()

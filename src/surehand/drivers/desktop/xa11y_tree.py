@@ -133,7 +133,11 @@ class Xa11yTree:
         rows = ("cell", "row", "option", "treeitem", "menu", "menuitem", "listbox", "window", "dialog")
         scrolls = "scrollbar" in [one.role for one in children] or "away" in node.states
         for child in children:
-            if child.handle.element.visible or (scrolls and child.box and child.role not in rows):
+            # GTK calls a hidden page visible, and puts it nowhere.
+            nowhere = child.handle.element.bounds is not None and _is_far(child.handle.element.bounds)
+            if (child.handle.element.visible and not nowhere) or (
+                scrolls and child.box and child.role not in rows
+            ):
                 child.states |= set() if child.handle.element.visible else {"away"}
                 node.children.append(child)
                 self._left -= 1
@@ -190,6 +194,10 @@ def _is_window(node: Node) -> bool:
     return node.role in ("window", "dialog", "alert", "menu", "listbox")
 
 
+def _is_far(bounds: xa11y.Rect) -> bool:
+    return max(abs(bounds.x), abs(bounds.y)) >= _FARTHEST
+
+
 def _same(node: Node, siblings: list[Node]) -> Node | None:
     wanted = node.handle.element.role, node.handle.nth
     return next((one for one in siblings if (one.handle.element.role, one.handle.nth) == wanted), None)
@@ -215,8 +223,7 @@ def _node(key: str, handle: Handle) -> Node:
     element, natives = handle.element, _natives(handle.element)
     role = "columnheader" if natives & _HEADERS else _ROLES.get(element.role, "group")
     bounds = element.bounds
-    placed = bounds is not None and abs(bounds.x) < _FARTHEST and abs(bounds.y) < _FARTHEST
-    box = Box(bounds.x, bounds.y, bounds.width, bounds.height) if bounds and placed else Box()
+    box = Box(bounds.x, bounds.y, bounds.width, bounds.height) if bounds and not _is_far(bounds) else Box()
     node = Node(key, role, handle.projection.box(box), element.name or "", handle=handle)
     node.tooltip = element.description or ""
     node.test_id = str(element.raw.get("automation_id") or element.raw.get("ax_identifier") or "")

@@ -40,7 +40,8 @@ def _engine() -> Any:
             # By default a small picture is blown up first, which takes seconds.
             "Det.limit_type": "max",
             "Det.limit_side_len": 4000,
-            "EngineConfig.onnxruntime.intra_op_num_threads": min(4, os.cpu_count() or 1),
+            # The program that is being read needs a core too.
+            "EngineConfig.onnxruntime.intra_op_num_threads": min(4, (os.cpu_count() or 1) // 2) or 1,
         }
     )
 

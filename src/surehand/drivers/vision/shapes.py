@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from surehand.drivers.vision.box import Box
-from surehand.drivers.vision.pixels import Picture, crop
+from surehand.drivers.vision.pixels import Picture, crop, is_flat
 
 _EDGE = 10
 _SMALLEST, _LARGEST_SQUARE = 8, 48
@@ -64,20 +64,21 @@ def _is_square(box: Box, region: NDArray[np.uint8], edges: NDArray[np.uint8]) ->
 
 
 def _joined(boxes: list[Box], picture: Picture) -> list[Box]:
-    """Selected text cuts its field in two."""
-
-    def shade(box: Box) -> float:
-        return float(np.median(crop(picture, box)))
-
+    """Selected text cuts its field in two, and so does the caret."""
     joined: list[Box] = []
     for box in sorted(boxes):
-        for index, left in enumerate(joined):
-            touching = (
-                0 <= box.x - left.right <= 3 and abs(box.y - left.y) + abs(box.bottom - left.bottom) <= 4
-            )
-            if touching and abs(shade(box) - shade(left)) > _HIGHLIGHT:
-                joined[index] = Box.around([left, box])
-                break
-        else:
+        index = next((index for index, left in enumerate(joined) if _one_field(left, box, picture)), None)
+        if index is None:
             joined.append(box)
+        else:
+            joined[index] = Box.around([joined[index], box])
     return joined
+
+
+def _one_field(left: Box, right: Box, picture: Picture) -> bool:
+    if not 0 <= right.x - left.right <= 5 or abs(right.y - left.y) + abs(right.bottom - left.bottom) > 4:
+        return False
+    shades = [float(np.median(crop(picture, box))) for box in (left, right)]
+    # Text runs right up to a caret, and never up to a border.
+    end = crop(picture, Box.between(left.right - left.height / 5, left.y + 2, left.right, left.bottom - 2))
+    return abs(shades[0] - shades[1]) > _HIGHLIGHT or not is_flat(end)

@@ -42,6 +42,8 @@ class Handle:
     number: int = 0
     # What is out of view in it can be scrolled to.
     scrolls: bool = False
+    # A cell far out of view, of which only the text is asked.
+    far: bool = False
 
 
 def _real(address: Any) -> bool:
@@ -66,7 +68,7 @@ class AtspiTree:
         level = await self._describe(list(roots.values()))
         count = 0
         for _ in range(_DEEPEST):
-            count += sum(node.position is None for node in level)
+            count += sum(not (node.position or node.handle.far) for node in level)
             if not level or count > _MOST_NODES:
                 break
             level = await self._descend(level, whole)
@@ -102,11 +104,14 @@ class AtspiTree:
 
     async def _describe(self, nodes: list[Node]) -> list[Node]:
         """Fills the nodes in, and gives those that are on the screen or can be scrolled onto it."""
+        kept = [node for node in nodes if node.handle.far]
+        for node in kept:
+            node.role = "cell"
+        nodes = [node for node in nodes if not node.handle.far]
         asked = [
             call(n.handle.address, f"Accessible.{what}") for n in nodes for what in ("GetState", "GetRole")
         ]
         answers = iter(await self._bus.all(asked))
-        kept = []
         for node, words, number in zip(nodes, answers, answers, strict=True):
             handle = node.handle
             handle.state, handle.number = state, _ = v.bits(words), number or 0
@@ -133,6 +138,8 @@ class AtspiTree:
                 labelled += [(node, "label", to[0]) for kind, to in answer if kind == _LABELLED_BY and to]
             elif what == "chosen":
                 labelled += [(node, "value", answer)] if _real(answer) else []
+            elif what == "attributes":
+                node.tooltip = answer.get("placeholder-text") or node.tooltip
             elif what == "number":
                 node.value = f"{answer:.15g}"
             else:
@@ -147,7 +154,9 @@ class AtspiTree:
 
     async def _descend(self, level: list[Node], whole: bool) -> list[Node]:
         parents = [
-            node for node in level if node.role not in _LEAVES and (node.name == "" or not node.position)
+            node
+            for node in level
+            if node.role not in _LEAVES and not (node.name and (node.position or node.handle.far))
         ]
         plain = []
         for node in parents:
@@ -162,6 +171,8 @@ class AtspiTree:
             hides = node.role in ("menuitem", "menu", "combobox", "tab")
             scrolls = not hides and (handle.scrolls or handle.number == v.VIEWPORT)
             node.children = [_node(one, handle.source, scrolls) for one in addresses or () if _real(one)]
+            for child in node.children:
+                child.handle.far = handle.far
         kept = set(await self._describe([child for node in parents for child in node.children]))
         for node in parents:
             node.children = [child for child in node.children if child in kept]
@@ -173,9 +184,8 @@ class AtspiTree:
         rows, columns = await self._bus.all([get(address, "Table.NRows"), get(address, "Table.NColumns")])
         if rows is None or not columns:
             return False
-        wanted = range(min(rows, _MOST_CELLS // columns))
-        if not whole and rows * columns > _FEW_CELLS:
-            wanted = await self._rows_in_view(table, rows)
+        near = await self._rows_in_view(table, rows) if rows * columns > _FEW_CELLS else range(rows)
+        wanted = range(min(rows, _MOST_CELLS // columns)) if whole else near
         if len(wanted) < rows:
             table.states.add("partial")
         places = [
@@ -191,6 +201,7 @@ class AtspiTree:
             if _real(cell):
                 node = _node(cell, source, scrolls=True)
                 node.key, node.position = f"{table.key}/{place[0]}/{place[1]}", place
+                node.handle.far = table.role == "table" and place[0] >= 0 and place[0] not in near
                 table.children.append(node)
         return True
 
@@ -273,6 +284,7 @@ _QUESTIONS: dict[str, Any] = {
     "value": lambda h: call(h.address, "Text.GetText", "ii", 0, -1),
     "number": lambda h: get(h.address, "Value.CurrentValue"),
     "label": lambda h: call(h.address, "Accessible.GetRelationSet"),
+    "attributes": lambda h: call(h.address, "Accessible.GetAttributes"),
     "chosen": lambda h: call(h.address, "Selection.GetSelectedChild", "i", 0),
 }
 
@@ -290,11 +302,11 @@ def _first_questions(node: Node) -> list[str]:
 
 def _second_questions(node: Node) -> list[str]:
     """Those that only some answers to the first call for."""
-    if node.position:
+    if node.position or node.handle.far:
         return []
     asked = ["chosen"] if node.role == "combobox" else []
     if node.role in CONTROLS or node.role in _LISTS:
         asked.append("test_id")
     if node.role == "button" or (node.role in CONTROLS and not node.name and not node.label):
-        asked.append("tooltip")
+        asked += ["tooltip", "attributes"] if node.role == "textbox" else ["tooltip"]
     return asked

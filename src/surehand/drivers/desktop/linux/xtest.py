@@ -55,16 +55,24 @@ class XTestInput:
     def move(self, point: Point) -> None:
         self._send(X.MotionNotify, x=point[0], y=point[1])
 
-    def button(self, button: Button, down: bool, clicks: int = 1) -> None:
+    def _physical(self, button: Button) -> int:
         # A left-handed mouse has its buttons swapped.
-        physical = list(self._display.get_pointer_mapping()).index(_BUTTONS[button]) + 1
-        self._send(X.ButtonPress if down else X.ButtonRelease, physical)
+        return list(self._display.get_pointer_mapping()).index(_BUTTONS[button]) + 1
 
-    def wheel(self, right: int, down: int) -> None:
-        for button in [5 if down > 0 else 4] * abs(down) + [7 if right > 0 else 6] * abs(right):
+    def _tap(self, buttons: list[int]) -> None:
+        for button in buttons:
             self._display.xtest_fake_input(X.ButtonPress, button)
             self._display.xtest_fake_input(X.ButtonRelease, button)
         self._display.sync()
+
+    def click(self, button: Button, count: int) -> None:
+        self._tap([self._physical(button)] * count)
+
+    def hold(self, down: bool) -> None:
+        self._send(X.ButtonPress if down else X.ButtonRelease, self._physical("left"))
+
+    def wheel(self, right: int, down: int) -> None:
+        self._tap([5 if down > 0 else 4] * abs(down) + [7 if right > 0 else 6] * abs(right))
 
     def key(self, name: str, down: bool) -> None:
         code, level = next(iter(self._display.keysym_to_keycodes(_keysym(name))), (0, 0))

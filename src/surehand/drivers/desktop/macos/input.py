@@ -20,7 +20,7 @@ class MacInput:
 
     def __init__(self) -> None:
         self._keyboard = xa11y.input_sim()
-        self._held: Button | None = None
+        self._held = False
 
     def pointer(self) -> Point:
         place = Quartz.CGEventGetLocation(Quartz.CGEventCreate(None))
@@ -35,12 +35,16 @@ class MacInput:
         Quartz.CGEventPost(Quartz.kCGHIDEventTap, event)
 
     def move(self, point: Point) -> None:
-        kind = f"{_BUTTONS[self._held][1]}MouseDragged" if self._held else "MouseMoved"
-        self._post(kind, point, self._held or "left", 0)
+        self._post("LeftMouseDragged" if self._held else "MouseMoved", point, "left", 0)
 
-    def button(self, button: Button, down: bool, clicks: int = 1) -> None:
-        self._held = button if down else None
-        self._post(f"{_BUTTONS[button][1]}Mouse{'Down' if down else 'Up'}", self.pointer(), button, clicks)
+    def click(self, button: Button, count: int) -> None:
+        for clicks in range(1, count + 1):
+            for way in ("Down", "Up"):
+                self._post(f"{_BUTTONS[button][1]}Mouse{way}", self.pointer(), button, clicks)
+
+    def hold(self, down: bool) -> None:
+        self._held = down
+        self._post("LeftMouseDown" if down else "LeftMouseUp", self.pointer(), "left", 1)
 
     def wheel(self, right: int, down: int) -> None:
         lines = -down * _LINES_A_NOTCH, -right * _LINES_A_NOTCH

@@ -13,6 +13,7 @@ from surehand.drivers.desktop.aftermath import Aftermath
 from surehand.drivers.desktop.hands import is_typable, tries
 from surehand.drivers.desktop.keys import MOVES, Chord
 from surehand.drivers.desktop.node import Node
+from surehand.drivers.desktop.platform import Unresponsive
 from surehand.drivers.desktop.scene import Scene
 from surehand.drivers.desktop.surface import DesktopSurface
 from surehand.drivers.desktop.verbs.facts import aim_at, as_trigger
@@ -128,7 +129,11 @@ async def type_text(surface: DesktopSurface, action: Type) -> Aim:
 async def _read_back(surface: DesktopSurface, node: Node, text: str, secret: bool) -> Done:
     shown = ""
     async for _ in tries(1):
-        now = (await surface.stage.desk.tree.reread([node]))[0]
+        try:
+            now = (await surface.stage.desk.tree.reread([node]))[0]
+        except Unresponsive:
+            # To try the step again would type it twice.
+            return Done()
         if now is None or now.value is None:
             return Done()
         shown = now.value

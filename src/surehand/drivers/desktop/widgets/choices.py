@@ -83,13 +83,13 @@ async def pick_from_popup(job: Job, text: str, *, open_already: bool = False) ->
     stage, node = job.stage, job.node
     if not open_already:
         await job.click()
-    scene = job.scene
-    async for _ in tries(_TO_OPEN, 0.03):
-        if _offered(scene := await stage.look(whole=True), node):
-            break
-    else:
-        raise Failure(Code.NOT_ACTIONABLE, f"{node} opens no list.")
     try:
+        scene = job.scene
+        async for _ in tries(_TO_OPEN, 0.03):
+            if _offered(scene := await stage.look(whole=True), node):
+                break
+        else:
+            raise NotYet(Code.NOT_ACTIONABLE, f"{node} opens no list.")
         items = _offered(scene, node)
         pane = items[0].parent
         if pane and "virtual" in pane.states and not any(fold(item.text) == fold(text) for item in items):

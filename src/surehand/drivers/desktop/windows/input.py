@@ -109,9 +109,15 @@ class WindowsInput:
         _user32.SetCursorPos(*point)
         nudge()
 
-    def button(self, button: Button, down: bool, clicks: int = 1) -> None:
+    def _event(self, button: Button, down: bool) -> _Mouse:
         swapped = {"left": "right", "right": "left"} if _user32.GetSystemMetrics(c.SM_SWAPBUTTON) else {}
-        _send(_Mouse(flags=_BUTTONS[swapped.get(button, button)][down]))
+        return _Mouse(flags=_BUTTONS[swapped.get(button, button)][down])
+
+    def click(self, button: Button, count: int) -> None:
+        _send(*[self._event(button, True), self._event(button, False)] * count)
+
+    def hold(self, down: bool) -> None:
+        _send(self._event("left", down))
 
     def wheel(self, right: int, down: int) -> None:
         turns = [(c.MOUSEEVENTF_WHEEL, -1 if down > 0 else 1)] * abs(down) + [

@@ -1,0 +1,1 @@
+from tests.apps.desktop.fixtures import _display, bench, display  # noqa: F401
