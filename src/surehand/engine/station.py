@@ -73,7 +73,7 @@ class Station:
         ledger = Ledger(self._run, RowRecord(Row(_NO_ROW, {})))
         surfaces = self.hand.surfaces
         try:
-            await surfaces.hold_writes(False)
+            await surfaces.hold_writes(self._run.rules.author == "model")
             if not await self._join(ledger):
                 async with self._shared.lock:
                     if not await self._join(ledger):

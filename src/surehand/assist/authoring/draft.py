@@ -66,7 +66,7 @@ def compose(
     flow = {"name": name, "description": description, "vars": sites | defaults}
     flow |= {"key": key and f"{{{{ {column(key)} }}}}"} | written
     unused = [one.name for one in samples.all if one.expression not in used and one.name != key]
-    notes = [*samples.doubts, *_notes(steps, verified=bool(parts.verify))]
+    notes = [*samples.doubts, *_notes([*parts.setup, *steps], verified=bool(parts.verify))]
     return Draft({part: value for part, value in flow.items() if value}, unused, notes)
 
 

@@ -55,7 +55,7 @@ def _sign_in_around(steps: Steps, at: int) -> tuple[int, int]:
     """The first and last step of a sign-in, which may take several pages."""
     start = end = at
     while start and not steps[start - 1].commit and _effect(steps[start]) is not Effect.OPEN:
-        if _gives(steps[start - 1]):
+        if _gives(steps[start - 1]) and steps[start - 1].verb != "human":
             break
         start -= 1
     for later in range(at + 1, len(steps)):

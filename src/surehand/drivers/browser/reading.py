@@ -50,6 +50,8 @@ async def read(surface: BrowserSurface, action: Read) -> Aim:
         if isinstance(value, list) and len(value) < 2:
             value = as_text(value)
         if action.pattern:
+            # Masked first, as a part of a secret would no longer be known.
+            value = surface.workplace.redactor.text(as_text(value))
             match = re.search(action.pattern, as_text(value))
             if not match:
                 raise NotYet(
