@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Literal, Self, get_args
 
 from surehand.api.acceptance import Author, author_of
+from surehand.api.assisting import Assisting, assistance_for
 from surehand.api.drivers import Drivers
 from surehand.api.intake import check_rows, checked_uses, require_secrets, results_path, take_in
 from surehand.api.library import find_flow
@@ -38,7 +39,7 @@ DateOrder = Literal["day-first", "month-first"]
 MOST_PAGES = 32
 
 
-class AsyncSurehand(Reporting):
+class AsyncSurehand(Assisting, Reporting):
     """Runs flows and live sessions.
 
     `approver` puts questions to a person; without one, a run that needs approval waits `wait` seconds for
@@ -222,7 +223,8 @@ class AsyncSurehand(Reporting):
             self.settings,
             trusted_names(flow, plan, secrets),
         )
-        drivers = Drivers(Workplace(self.settings, secrets.redactor, journal.folder(writer.run.id), profile))
+        workplace = Workplace(self.settings, secrets.redactor, journal.folder(writer.run.id), profile)
+        drivers = Drivers(replace(workplace, vision_model=lambda png, words: assistance.point(png, words)))
         context = RunContext(
             self.settings,
             journal,
@@ -235,12 +237,14 @@ class AsyncSurehand(Reporting):
             self._approver,
             self._wait,
         )
+        context.assistant = assistance = assistance_for(context, flow)
         self._working.append(context)
         try:
             yield context
         finally:
             self._working = [other for other in self._working if other is not context]
             await drivers.close()
+            await assistance.models.close()
 
 
 def _absolute(path: PathLike) -> str:

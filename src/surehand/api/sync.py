@@ -119,6 +119,9 @@ class Surehand(Reporting):
 
     run = _blocking(AsyncSurehand.run)
     resume = _blocking(AsyncSurehand.resume)
+    fill = _blocking(AsyncSurehand.fill)
+    do = _blocking(AsyncSurehand.do)
+    plan = _blocking(AsyncSurehand.plan)
     login = _blocking(AsyncSurehand.login)
     check = _direct(AsyncSurehand.check)
     stop = _direct(AsyncSurehand.stop)

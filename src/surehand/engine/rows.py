@@ -1,12 +1,14 @@
 """Carrying one row to its status: never twice, and never lost."""
 
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import replace
 
-from surehand.core.errors import Code
+from surehand.core.errors import Code, Failure, listed
 from surehand.core.outcome import Fate, Outcome, RowStatus, RunStatus
 from surehand.core.secret import Secret
 from surehand.core.step import Flow
+from surehand.core.values import fold
 from surehand.engine.claims import Ending, held_by_another
 from surehand.engine.context import RunContext
 from surehand.engine.ledger import Ledger
@@ -161,6 +163,8 @@ class RowJob:
             return Ending(
                 RowStatus.SKIPPED, f"Dry run: every step ran, and none would commit. {notes}".strip()
             )
+        if unanswered := await self._unanswered():
+            return unanswered
         lookup = Lookup("found") if self._found else await self._look_up() if self._flow.verify else None
         if lookup and lookup.result == "found":
             ledger.resolve(Fate.DONE, *ledger.sent)
@@ -176,6 +180,28 @@ class RowJob:
         if ledger.with_fate(Fate.UNVERIFIED):
             return Ending(RowStatus.UNVERIFIED, ledger.unconfirmed or f"Nothing confirms {self._sent()}.")
         return Ending(RowStatus.DONE, notes)
+
+    async def _unanswered(self) -> Ending | None:
+        """The last commit only opened its confirmation, which is still open, and nothing has left."""
+        ledger, screen = self._ledger, self._station.hand.surfaces.screen
+        if not (screen and ledger.opening and ledger.opening[1] and ledger.opening[0] in ledger.sent):
+            return None
+        with suppress(Failure):
+            contained, shown = (await screen.effects()).contained, await screen.observe()
+            buttons = [one.name for one in shown.elements if one.role == "button"]
+            if (
+                contained
+                and shown.modal is not None
+                and {"cancel", "no", "取消", "否"} & {*map(fold, buttons)}
+            ):
+                asks = (
+                    f"{ledger.sent[ledger.opening[0]].label} asks for a confirmation, with {listed(buttons)}."
+                )
+                ledger.resolve(Fate.VOID, ledger.opening[0])
+                state = f"Already sent: {self._sent()}." if ledger.sent else "Nothing was saved."
+                fix = 'Add the click that answers it; for "surehand fill", give both with --submit.'
+                return Ending(RowStatus.FAILED, f"{asks} {state} {fix}", Code.NO_EFFECT)
+        return None
 
     def _not_found(self, lookup: Lookup) -> Ending:
         """The application took the row, or seemed to, so its key stays claimed until a person retries it."""

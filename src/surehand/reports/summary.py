@@ -48,6 +48,11 @@ class ModelUsage:
     # US dollars; None where a model's price is not known.
     cost: float | None = 0
 
+    def __add__(self, other: "ModelUsage") -> "ModelUsage":
+        cost = None if self.cost is None or other.cost is None else self.cost + other.cost
+        tokens = self.input_tokens + other.input_tokens, self.output_tokens + other.output_tokens
+        return ModelUsage(self.calls + other.calls, *tokens, cost)
+
     def __str__(self) -> str:
         cost = "price not known" if self.cost is None else f"${self.cost:.4f}"
         calls = f"{self.calls} call{'s' * (self.calls != 1)}"

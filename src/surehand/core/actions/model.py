@@ -41,4 +41,4 @@ class Agent(Params):
 
     goal: Words
     secrets: list[Words] = Field(default_factory=list)
-    """The names of secrets that it may put into credential fields, on the host where it starts."""
+    """The names of secrets that it may put into credential fields. It never sees their text."""

@@ -4,6 +4,7 @@ import asyncio
 import re
 import time
 from contextlib import suppress
+from urllib.parse import unquote
 
 from playwright.async_api import Error
 
@@ -35,7 +36,12 @@ async def open_address(surface: BrowserSurface, url: str, seconds: float) -> Non
     try:
         with tab.explained():
             try:
-                response = await asyncio.wait_for(tab.page.goto(url, wait_until="commit"), seconds)
+                # A browser only scrolls for the "#" address it is at, and would keep the last row's form.
+                again = "#" in url and unquote(url) == unquote(tab.page.url)
+                going = (
+                    tab.page.reload(wait_until="commit") if again else tab.page.goto(url, wait_until="commit")
+                )
+                response = await asyncio.wait_for(going, seconds)
             except Error as error:
                 if "ERR_ABORTED" in error.message:
                     # A page that crashes aborts its navigation first, and says why only when it is asked.

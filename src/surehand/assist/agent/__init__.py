@@ -1,0 +1,1 @@
+"""A model that observes, decides and acts towards a goal, once: what worked is replayed."""

@@ -1,0 +1,86 @@
+"""What a run is given for the steps that need a model, and for those that fail."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from surehand.assist.agent.lessons import Lessons
+from surehand.assist.models.client import Models
+from surehand.assist.recovery.ladder import Recovery
+from surehand.assist.recovery.remedies import Memory
+from surehand.core.actions import Params
+from surehand.core.actions.model import Agent, Ask
+from surehand.core.errors import Code, Failure, UsageError
+from surehand.core.outcome import Outcome
+from surehand.core.step import Flow, Step
+from surehand.engine.context import RunContext
+from surehand.engine.walk import Walk
+
+if TYPE_CHECKING:
+    from surehand.assist.agent.step import AgentSteps
+    from surehand.assist.locating import Locator
+
+
+class Assistance:
+    """The engine's `Assistant`. A live session has no flow and no recovery: its caller decides."""
+
+    def __init__(self, run: RunContext, flow: Flow | None, lessons: Lessons) -> None:
+        self._flow, self._lessons = flow, lessons
+        self.models = Models(run)
+        self.drives = (
+            any(one.action is Agent or _is_described(one) for one in flow.all_steps()) if flow else False
+        )
+        self._recovery = flow and Recovery(self.models, flow, Memory(run.settings.home, flow))
+
+    async def takes(self, walk: Walk, step: Step, action: Params) -> bool:
+        if self._recovery and await self._recovery.before(walk, step):
+            return True
+        if not _is_described(step) or self._locator.busy:
+            return False
+        with _needs_end_the_run():
+            await self._locator.perform(walk, step, action)
+        return True
+
+    async def perform(self, walk: Walk, step: Step, action: Params) -> None:
+        from surehand.assist.asking import ask
+
+        with _needs_end_the_run():
+            if isinstance(action, Ask):
+                await ask(self.models, walk, step, action)
+            elif isinstance(action, Agent):
+                await self._agent.perform(walk, step, action)
+
+    async def recover(self, walk: Walk, step: Step, failed: Outcome) -> bool:
+        return bool(self._recovery and await self._recovery.recover(walk, step, failed))
+
+    async def point(self, png: bytes, words: str) -> tuple[int, int]:
+        """A driver's `vision_model`."""
+        with _needs_end_the_run():
+            return await self._locator.point(png, words)
+
+    @cached_property
+    def _locator(self) -> "Locator":
+        from surehand.assist.locating import Locator
+
+        return Locator(self.models)
+
+    @cached_property
+    def _agent(self) -> "AgentSteps":
+        from surehand.assist.agent.step import AgentSteps
+
+        return AgentSteps(self.models, self._lessons, self._flow)
+
+
+@contextmanager
+def _needs_end_the_run() -> Iterator[None]:
+    """With no model, key or extra, the next row would fare no better: the run pauses, to be resumed."""
+    try:
+        yield
+    except UsageError as error:
+        raise Failure(Code.UNREACHABLE, error.message, fix=error.fix) from None
+
+
+def _is_described(step: Step) -> bool:
+    target = step.params.get("target")
+    return isinstance(target, dict) and "describe" in target

@@ -1,0 +1,64 @@
+"""What a column's values say about where they can go."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+from surehand.assist.forms.fields import Field
+from surehand.core.row import Sheet
+from surehand.core.values import BadCell, as_flag, as_number, as_text, fold, is_blank, readings
+
+_SAMPLE = 200
+_SEPARATORS = re.compile(r"[,;，；、|\n]")
+_TESTS: dict[str, Callable[[str], Any]] = {
+    "email": re.compile(r"[^@\s]+@[^@\s]+\.\w+").fullmatch,
+    "url": re.compile(r"(https?://|www\.)\S+").fullmatch,
+    "date": readings,
+    "number": lambda text: text.isdigit() or as_number(text) is not None,
+    "flag": lambda text: as_flag(text) is not None,
+    "code": re.compile(r"(?=.*\d)[\w./#-]+", re.ASCII).fullmatch,
+}
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    # Its first values that are not blank.
+    values: tuple[str, ...] = ()
+
+    @cached_property
+    def kinds(self) -> set[str]:
+        """What most of its values are. A sheet may well have a few bad ones."""
+        return {kind for kind, test in _TESTS.items() if self._mostly(test)}
+
+    def fits(self, field: Field) -> bool:
+        """False where the field would refuse most of the values."""
+        if not self.values:
+            return True
+        if field.options:
+            # A list may depend on another field, or take the codes behind its labels.
+            return not self.kinds & {"email", "url"} or self.is_among(field.options)
+        return field.kind not in _TESTS or field.kind in self.kinds
+
+    def is_among(self, options: tuple[str, ...]) -> bool:
+        known = set(map(fold, options))
+        return self._mostly(
+            lambda text: fold(text) in known or {*map(fold, _SEPARATORS.split(text))} <= known
+        )
+
+    def _mostly(self, test: Callable[[str], Any]) -> bool:
+        return 2 * sum(bool(test(text)) for text in self.values) > len(self.values)
+
+
+def columns_of(sheet: Sheet) -> list[Column]:
+    def sample(name: str) -> tuple[str, ...]:
+        cells = (row.cells[name] for row in sheet.rows)
+        usable = (cell for cell in cells if not is_blank(cell))
+        return tuple(
+            "#" if isinstance(one, BadCell) else as_text(one).strip() for one in islice(usable, _SAMPLE)
+        )
+
+    return [Column(name, sample(name)) for name in sheet.columns]

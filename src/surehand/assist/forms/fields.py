@@ -1,0 +1,105 @@
+"""The fields that a screen offers, read from its snapshot."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import takewhile
+
+from surehand.core.snapshot import Element, Snapshot
+from surehand.core.values import fold
+
+_KINDS = {
+    "textbox": "text", "searchbox": "search", "spinbutton": "number", "slider": "number",
+    "combobox": "choice", "listbox": "choice", "checkbox": "flag", "switch": "flag", "file": "file",
+}  # fmt: skip
+_INPUT_TYPES = {
+    "email": "email",
+    "url": "url",
+    "date": "date",
+    "datetime-local": "date",
+    "password": "password",
+}
+_CHECKS = ("radio", "checkbox")
+_LONGEST_TITLE = 40
+
+
+@dataclass(frozen=True)
+class Field:
+    label: str
+    # text, number, choice, flag, file, search, email, url, date or password.
+    kind: str = "text"
+    # Empty where the widget shows them only once it is opened.
+    options: tuple[str, ...] = ()
+    # It is required, and has no value yet.
+    needed: bool = False
+    # The heading or legend that it stands under.
+    section: str = ""
+    # The name under which a page sends it.
+    key: str = ""
+    # Its place among the snapshot's elements.
+    at: int = 0
+    role: str = "textbox"
+    # Which it is, from 1, of the fields that share its label. 0 where it is alone.
+    twin: int = 0
+    # What to call it, in a list and in `--map`.
+    called: str = ""
+
+
+def fields_of(snapshot: Snapshot, hints: Sequence[Mapping[str, str]] = ()) -> list[Field]:
+    """`hints` are the `label`, `name` and `type` that a page's forms state for their fields."""
+    found = list(_read(snapshot.elements))
+    stated: dict[str, list[Mapping[str, str]]] = {}
+    for hint in hints:
+        stated.setdefault(fold(hint["label"]), []).append(hint)
+    alike = Counter(fold(one.label) for one in found)
+    places = Counter((fold(one.label), one.section) for one in found)
+    seen = Counter[str]()
+    fields = []
+    for one in found:
+        label = fold(one.label)
+        seen[label] += 1
+        if len(stated.get(label, ())) == alike[label]:
+            hint = stated[label][seen[label] - 1]
+            one = replace(one, key=hint["name"], kind=_INPUT_TYPES.get(hint["type"], one.kind))
+        if not label:
+            one = replace(one, called=one.key or f"unlabelled #{seen[label]}")
+        elif alike[label] > 1:
+            by_section = one.section and places[label, one.section] == 1
+            called = f"{one.section} > {one.label}" if by_section else f"{one.label} #{seen[label]}"
+            one = replace(one, twin=seen[label], called=called)
+        fields.append(replace(one, called=one.called or one.label))
+    return fields
+
+
+def _read(elements: Sequence[Element]) -> Iterator[Field]:
+    section, grouped = "", -1
+    for at, one in enumerate(elements):
+        after = elements[at + 1 :]
+        if members := _members(one, after) if at > grouped else []:
+            grouped = at + after.index(members[-1]) + 1
+            states = {state for member in members for state in member.states}
+            needed = "required" in states and "checked" not in states
+            options = tuple(member.name for member in members)
+            yield Field(one.name, "choice", options, needed, section, at=at, role="group")
+        elif one.role == "heading" or _is_legend(one, after):
+            section = one.name
+        elif one.ref and one.role in _KINDS and not (one.row and not one.name):
+            needed = "required" in one.states and not one.value and "checked" not in one.states
+            yield Field(one.name, _KINDS[one.role], one.options, needed, section, at=at, role=one.role)
+
+
+def _members(one: Element, after: Sequence[Element]) -> list[Element]:
+    """The radio buttons or checkboxes that answer this element's question."""
+    controls = [other for other in after[:200] if other.role != "row"]
+    if one.role not in ("group", "text") or not controls or controls[0].role not in _CHECKS:
+        return []
+    members = list(takewhile(lambda other: other.role == controls[0].role, controls))
+    return members if len(members) > 1 and len(one.name) <= 2 * _LONGEST_TITLE else []
+
+
+def _is_legend(one: Element, after: Sequence[Element]) -> bool:
+    """A short text that stands before a field, and is neither that field's label nor a sentence."""
+    if one.role not in ("text", "group") or not after or after[0].role not in _KINDS:
+        return False
+    name = one.name
+    return len(name) <= _LONGEST_TITLE and name[:1].isalpha() and not name.endswith((".", "。", "!"))

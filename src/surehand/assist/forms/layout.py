@@ -1,0 +1,121 @@
+"""How a sheet goes into a form, and the flow that does it."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+from surehand.assist.authoring.samples import column
+from surehand.assist.forms.fields import Field
+from surehand.assist.forms.matching import Match
+from surehand.assist.start import Start
+from surehand.core.errors import listed
+from surehand.core.trail import literal
+
+BY_MODEL = "the model"
+FILLED = "fields_filled"
+_KINDS = {
+    "flag": "yes or no",
+    "number": "numbers",
+    "date": "dates",
+    "email": "e-mail addresses",
+    "url": "addresses",
+}
+
+
+@dataclass(frozen=True)
+class Wishes:
+    """What the person has said themselves."""
+
+    # A label for a column; an empty one leaves the column out.
+    labels: Mapping[str, str | None] = field(default_factory=dict)
+    open: Sequence[str] = ()
+    submit: Sequence[str] = ()
+    expect: str | None = None
+    key: str | None = None
+    stay: bool = False
+
+
+@dataclass(frozen=True)
+class Layout:
+    place: str
+    rows: int
+    # One per column, in the sheet's order.
+    matches: Sequence[Match]
+    fields: Sequence[Field]
+    # How the flow names each field that is filled, by the field's place.
+    targets: Mapping[int, Any]
+    open: Sequence[Any]
+    submit: Sequence[Any]
+    submit_name: str
+
+    @property
+    def filled(self) -> list[tuple[str, Field]]:
+        """Columns with their fields, in the form's order: a field may depend on one before it."""
+        pairs = [(one.column.name, one.field) for one in self.matches if one.field]
+        return sorted(pairs, key=lambda pair: pair[1].at)
+
+    def warnings(self) -> Iterator[str]:
+        for one in self.matches:
+            if (
+                one.field
+                and one.field.options
+                and one.column.values
+                and not one.column.is_among(one.field.options)
+            ):
+                offered = listed(one.field.options)
+                yield f'"{one.field.called}" offers {offered}, not "{one.column.values[0]}".'
+            elif one.field and not one.column.fits(one.field):
+                kind = _KINDS.get(one.field.kind, "other values")
+                yield f'"{one.field.called}" takes {kind}, not "{one.column.values[0]}".'
+        used = [one.field for one in self.matches]
+        if needed := [one.called for one in self.fields if one.needed and one not in used]:
+            yield f"The form requires {listed(needed)}, which no column fills."
+
+
+def name_of(url: str | None, window: str | None) -> str:
+    """Rows that were entered are remembered under it, so it depends on nothing but the form's place."""
+    parts = urlsplit(url or "")
+    place = window or unquote(f"{parts.path} {parts.fragment.partition('?')[0]}")
+    return "fill_" + (re.sub(r"[\W_]+", "_", place.casefold()).strip("_")[:80] or "form")
+
+
+def flow_of(name: str, start: Start, layout: Layout, wishes: Wishes, sheet: Path) -> dict[str, Any]:
+    opening = [*start.opening, *({"click": target} for target in layout.open)]
+    more: dict[str, Any] = {}
+    if wishes.stay:
+        there = {"visible": layout.targets[layout.filled[0][1].at]}
+        there |= {"url": literal(layout.place)} if "://" in layout.place else {}
+        opening = [{"if": {"not": there}, "then": opening}]
+        more["setup"] = start.head.get("setup") or start.opening
+    if any(one.kind == "file" for _, one in layout.filled):
+        more["vars"] = {"files": literal(f"{sheet.parent.as_posix()}/")}
+    cells = ", ".join(column(name) for name, _ in layout.filled)
+    count = {"set": {FILLED: f"{{{{ [{cells}] | reject('in', ['', none]) | list | length }}}}"}, "id": FILLED}
+    clicks = [{"click": target} for target in layout.submit]
+    # Whatever it is called, it is the control that sends the row. `--yes` covers nothing that a model chose.
+    clicks[0] |= {"commit": True} | (
+        {"hitl": True} if any(one.because == BY_MODEL for one in layout.matches) else {}
+    )
+    clicks[-1] |= {"expect": literal(wishes.expect)} if wishes.expect else {}
+    steps = [*opening, *_fills(layout), count, *clicks]
+    return start.flow(name, steps, key=wishes.key and f"{{{{ {column(wishes.key)} }}}}", **more)
+
+
+def _fills(layout: Layout) -> list[dict[str, Any]]:
+    steps: list[dict[str, Any]] = []
+    for name, one in layout.filled:
+        target, cell = layout.targets[one.at], column(name)
+        if one.kind == "file":
+            # A relative path in the sheet starts at the sheet, wherever the flow is kept.
+            cell = f"{cell} if not {cell} or ':' in {cell} or {cell}[0] in '/\\\\~' else files ~ {cell}"
+        value = f"{{{{ {cell} }}}}"
+        if not isinstance(target, str):
+            steps.append({"fill": target, "value": value, "blank": "keep"})
+        elif steps and "fill_form" in steps[-1]:
+            steps[-1]["fill_form"][target] = value
+        else:
+            steps.append({"fill_form": {target: value}})
+    return steps

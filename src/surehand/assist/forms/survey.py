@@ -1,0 +1,172 @@
+"""Looking at a form, and working out how a sheet goes into it. Nothing is typed or sent."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from surehand.assist.forms import buttons, settling
+from surehand.assist.forms.columns import Column, columns_of
+from surehand.assist.forms.fields import Field, fields_of
+from surehand.assist.forms.layout import Layout, Wishes
+from surehand.assist.forms.matching import Match, match, subject_of
+from surehand.assist.forms.meaning import Meaning
+from surehand.assist.models.client import Models
+from surehand.assist.screens import look
+from surehand.core.deadline import Deadline
+from surehand.core.errors import SurehandError, UsageError, listed
+from surehand.core.row import Sheet
+from surehand.core.snapshot import Element, Snapshot
+from surehand.core.target import Target
+from surehand.core.trail import literal, spelled
+from surehand.core.values import fold
+from surehand.engine.trail import targets_for
+from surehand.engine.walk import Walk
+from surehand.flows.loader import load_steps
+
+_TITLE_PARTS = re.compile(r"\s[-–—·]\s|[|｜_]")
+_NOT_CONTROLS = ("text", "heading", "row", "header")
+# How long a page with fields, but none of the sheet's, gets to draw more.
+_FOR_MORE_FIELDS = 2.0
+
+
+@dataclass(frozen=True)
+class _Sight:
+    screen: Snapshot
+    fields: list[Field]
+    subject: Meaning
+    # The fields that the rules give a column.
+    matched: list[Field]
+
+    @property
+    def is_the_form(self) -> bool:
+        """A list's filters match columns too, but nothing saves them."""
+        return bool(self.matched and buttons.submit_controls(self.screen, self.matched))
+
+
+class Survey:
+    def __init__(self, walk: Walk, models: Models, sheet: Sheet, choose: settling.Choose | None) -> None:
+        self._walk, self._models, self._choose = walk, models, choose
+        self._columns, self._rows = columns_of(sheet), len(sheet.rows)
+        self._looks = 0
+
+    async def layout(self, wishes: Wishes) -> Layout:
+        opened = [literal(label) for label in wishes.open]
+        await self._perform([{"click": target} for target in opened])
+        sight = await self._await_a_form()
+        opener = buttons.opening_control(sight.screen, sight.subject)
+        if opener and not opened and not sight.is_the_form and opener.name not in wishes.submit:
+            opened = [await self._control(sight.screen, opener)]
+            await self._perform([{"click": opened[0]}])
+            sight = await self._await_a_form()
+        await self._require_a_form(sight)
+        matches = await self._matches(sight, wishes)
+        used = [one.field for one in matches if one.field]
+        if not used:
+            raise UsageError("No column goes into this form, so there is nothing to enter.")
+        submit, name = [literal(label) for label in wishes.submit], ", then ".join(wishes.submit)
+        if not submit:
+            control = await self._submit_control(sight.screen, used)
+            submit, name = [await self._control(sight.screen, control)], control.name
+        targets = {one.at: await self._field(sight.screen, one) for one in used}
+        return Layout(sight.screen.place, self._rows, matches, sight.fields, targets, opened, submit, name)
+
+    async def _perform(self, steps: list[Any]) -> None:
+        self._looks += 1
+        await self._walk.steps(load_steps(steps, Path(), f"steps/look-{self._looks}") if steps else [])
+
+    async def _await_a_form(self) -> _Sight:
+        """An application may draw its form well after its page has loaded."""
+        deadline = Deadline(self._walk.run.settings.timeout)
+        while True:
+            sight = await self._sight()
+            drawn = any(one.kind != "search" for one in sight.fields)
+            drawn = drawn or buttons.opening_control(sight.screen, sight.subject) is not None
+            if sight.is_the_form or not deadline.left or (drawn and deadline.elapsed > _FOR_MORE_FIELDS):
+                return sight
+            await self._walk.run.pause(0.25)
+
+    async def _sight(self) -> _Sight:
+        screen, hints = await look(self._walk), []
+        assert screen is not None
+        if self._walk.hand.surfaces.last == "browser":
+            await self._perform([{"snapshot": 1, "save_as": "page"}])
+            hints = [one for form in self._walk.ledger.names.pop("page")["forms"] for one in form["fields"]]
+        fields = fields_of(screen, hints)
+        headings = [one.name for one in screen.elements if one.role == "heading"][:1]
+        subject = subject_of([screen.modal or _TITLE_PARTS.split(screen.title)[0], *headings])
+        matched = [one.field for one in match(self._columns, fields, subject) if one.field]
+        return _Sight(screen, fields, subject, matched)
+
+    async def _require_a_form(self, sight: _Sight) -> None:
+        surface, place = self._walk.hand.surfaces.screen, sight.screen.place
+        if 2 * len(sight.matched) <= len(self._columns) and surface and await surface.asks_for_sign_in():
+            fix = f'Run "surehand login {place}" and add "--profile default", or give --setup FLOW.'
+            raise UsageError(f"{place} asks for a sign-in.", fix=fix)
+        if all(one.kind == "search" for one in sight.fields):
+            fix = "Give the form's own address, or name the control that opens it with --open LABEL."
+            raise UsageError(f"There is no form on {place}.", fix=fix)
+
+    async def _matches(self, sight: _Sight, wishes: Wishes) -> list[Match]:
+        run, fields = self._walk.run, sight.fields
+        matches = settling.by_word_and_rule(self._columns, fields, wishes.labels, sight.subject)
+
+        def rest() -> tuple[list[Column], list[Field]]:
+            columns, free = settling.left_over(self._columns, fields, matches)
+            return columns, [one for one in free if one.kind != "search" and not _is_covered(one, matches)]
+
+        matches += [Match(one, None, "it is empty") for one in rest()[0] if not one.values]
+        if all(rest()) and run.settings.model:
+            try:
+                matches += await settling.by_model(
+                    self._models, *rest(), samples=not run.settings.open_fields
+                )
+            except SurehandError as error:
+                run.notify(str(error))
+        matches += await settling.by_person(self._choose, *rest())
+        return sorted(matches, key=lambda one: self._columns.index(one.column))
+
+    async def _submit_control(self, screen: Snapshot, used: Sequence[Field]) -> Element:
+        best = buttons.submit_controls(screen, used)
+        if len(best) == 1:
+            return best[0]
+        offered = list(dict.fromkeys([*best, *buttons.other_buttons(screen, used)]))
+        names = [one.name for one in offered]
+        chosen = (
+            await self._choose("Which control submits the form?", names) if self._choose and names else None
+        )
+        if chosen is None:
+            among = f" It could be {listed(names)}." if names else ""
+            message = f"Nothing was entered, as it is not clear what submits the form.{among}"
+            raise UsageError(message, fix="Name it with --submit LABEL.")
+        return offered[chosen]
+
+    async def _control(self, screen: Snapshot, control: Element) -> Any:
+        alike = [one for one in screen.elements if one.ref and fold(one.name) == fold(control.name)]
+        return literal(control.name) if len(alike) == 1 else await self._checked(control, "click")
+
+    async def _field(self, screen: Snapshot, field: Field) -> Any:
+        if field.role == "group":
+            return literal({"name": field.label, "nth": field.twin} if field.twin else field.label)
+        others = [one for one in screen.elements if one.role not in (*_NOT_CONTROLS, "button", "link")]
+        alone = field.label and sum(fold(one.name) == fold(field.label) for one in others) == 1
+        return literal(field.label) if alone else await self._checked(screen.elements[field.at], "field")
+
+    async def _checked(self, control: Element, purpose: str) -> Any:
+        surface = self._walk.hand.surfaces.screen
+        found = await targets_for(surface, Target(ref=control.ref), purpose) if surface else []
+        if not found:
+            raise UsageError(
+                f"Nothing tells {control.label()} from the others.", fix="Write a flow for this form."
+            )
+        return spelled(found[0])
+
+
+def _is_covered(field: Field, matches: Sequence[Match]) -> bool:
+    """A checkbox of a group that has a column, or a group whose checkboxes have theirs."""
+    taken = [one.field for one in matches if one.field]
+    pairs = [(field, one) for one in taken] + [(one, field) for one in taken]
+    return any(
+        group.role == "group" and box.kind == "flag" and box.label in group.options for group, box in pairs
+    )

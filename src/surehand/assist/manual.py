@@ -1,0 +1,86 @@
+"""The flow language as a model is told of it, and the part of it that a model may use."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from surehand.assist.models.tools import Unusable, fenced
+from surehand.core.actions import catalogue
+from surehand.core.errors import UsageError
+from surehand.core.settings import Settings
+from surehand.core.step import Step, every_step
+from surehand.core.values import BadCell, as_text
+from surehand.flows.loader import load_steps
+from surehand.flows.validation import keys_of
+from surehand.policy.includes import refuse_includes
+
+_SCREEN = "click fill fill_form type press hover scroll drag read read_table expect".split()  # noqa: SIM905
+_BROWSER = ["navigate", "back", "tab", "download"]
+_DESKTOP = ["launch", "focus", "windows", "close"]
+_FILES = ["sheets", "read_rows", "write_rows", "write_cells", "summarize", "read_doc", "write_doc"]
+# Without `commit`, `on_error` and `retries`, a model can neither relabel a step nor have it repeated.
+_OPTIONS = {"expect", "fail_on", "save_as", "if", "description"}
+_LONGEST_VALUE = 500
+
+SYNTAX = """\
+A step is an object whose first key is a verb with its main argument. Examples:
+{"fill_form": {"Name": "Ann", "Country": "Chile", "Active": true}}
+{"click": "Save"}
+{"click": {"name": "Edit", "row": "Ann"}}
+{"read": {"row": "Ann", "column": "Phone"}, "save_as": "phone"}
+A target is a label or visible text, or an object of name, role, row (a cell's text), column and within. \
+"fill" and "fill_form" set any kind of field, drop-downs, dates and checkboxes too."""
+
+
+def verbs_for(settings: Settings, driver: str | None) -> list[str]:
+    """A verb that policy is sure to deny is not worth its tokens."""
+    desktop = driver == "desktop" or bool(settings.allowed_apps)
+    known = catalogue()
+    verbs = [*_SCREEN, *_BROWSER, *_DESKTOP * desktop, *_FILES * bool(settings.allowed_folders)]
+    return [verb for verb in verbs if verb in known]
+
+
+def described(verbs: Sequence[str]) -> str:
+    def line(verb: str) -> str:
+        action = catalogue()[verb]
+        options = ", ".join(key for key in keys_of(action) if key != action.main)
+        about = (action.__doc__ or "").strip().splitlines()[0]
+        return f"{verb}: {action.main or 'null'}{f' (options: {options})' if options else ''} - {about}"
+
+    return "\n".join(["The verbs:", *map(line, verbs)])
+
+
+def about_data(settings: Settings, row: Mapping[str, Any] | None, secrets: Sequence[str]) -> Iterator[str]:
+    if row:
+        yield (
+            "The task is done once for each row of a sheet, with the same steps. So never copy a value: write"
+            " its template, and fill the field of every column, also of one that is blank here. This row:"
+        )
+        # Such a sheet may hold passwords or identity numbers.
+        hidden = bool(settings.open_fields)
+        values = {
+            k: "(not shown)" if hidden or isinstance(v, BadCell) else as_text(v) for k, v in row.items()
+        }
+        lines = (f"{{{{ row[{name!r}] }}}} is: {text[:_LONGEST_VALUE]}" for name, text in values.items())
+        yield fenced("data", "\n".join(lines))
+    if secrets:
+        yield "For password fields you have: " + ", ".join(f"{{{{ secret.{name} }}}}" for name in secrets)
+    if settings.allowed_folders:
+        yield f"Files may be used in: {', '.join(settings.allowed_folders)}"
+
+
+def vetted(given: Sequence[Any], verbs: Collection[str], folder: Path, path: str) -> list[Step]:
+    """A model's steps, loaded. Raises `Unusable` with what is wrong with them."""
+    if not given:
+        raise Unusable("Give at least one step.")
+    try:
+        refuse_includes(given)
+        steps = load_steps(given, folder, path)
+    except UsageError as mistakes:
+        raise Unusable(str(mistakes)) from None
+    for step in every_step(steps):
+        if step.action.verb not in verbs:
+            raise Unusable(f'"{step.action.verb}" cannot be used here. Use: {", ".join(verbs)}.')
+        for option in step.options.keys() - _OPTIONS:
+            raise Unusable(f'Leave out "{option}".')
+    return steps

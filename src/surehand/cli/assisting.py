@@ -1,0 +1,180 @@
+"""Commands that need no written flow."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option, Typer
+
+from surehand.cli import options as o
+from surehand.core.errors import UsageError
+
+commands = Typer()
+Task = Annotated[str, Argument(metavar="TASK", help="What to do, in your own words.")]
+Url = Annotated[
+    str | None, Option("--url", metavar="URL", help="Where to start; by default, an address in the task.")
+]
+Window = Annotated[str | None, Option(metavar="TITLE", help="Work in this window, instead of a page.")]
+Setup = Annotated[
+    Path | None, Option(metavar="FLOW", help="Sign in with this flow's setup, or else its steps.")
+]
+Profile = Annotated[str | None, Option(metavar="NAME", help='A sign-in that "surehand login" saved.')]
+Save = Annotated[Path | None, Option(metavar="FLOW", help="Keep the flow in this file.")]
+Secrets = Annotated[
+    list[str] | None, Option("--secret", metavar="NAME", help="A secret that may go into a password field.")
+]
+DryRun = Annotated[bool, Option("--dry-run", help="Stop each row before its first commit.")]
+Again = Annotated[bool, Option("--again", help="Also send rows that an earlier run has done.")]
+
+
+@commands.command()
+def fill(
+    arguments: Annotated[
+        list[str],
+        Argument(metavar="URL ROWS", help="The form's address (not with --window), and a spreadsheet."),
+    ],
+    window: Window = None,
+    map: Annotated[
+        list[str] | None,
+        Option(metavar="COLUMN=LABEL", help="A column's field; with no label, leave it out."),
+    ] = None,
+    open: Annotated[list[str] | None, Option(metavar="LABEL", help="Click this to open the form.")] = None,
+    submit: Annotated[
+        list[str] | None, Option(metavar="LABEL", help="What submits it; again, for a confirmation.")
+    ] = None,
+    expect: Annotated[str | None, Option(metavar="TEXT", help="What appears once a row is saved.")] = None,
+    key: Annotated[str | None, Option(metavar="COLUMN", help="The column that identifies a record.")] = None,
+    stay: Annotated[bool, Option("--stay", help="Do not load the form again for each row.")] = False,
+    setup: Setup = None,
+    profile: Profile = None,
+    save: Save = None,
+    sheet: o.SheetName = None,
+    header_row: o.HeaderRow = None,
+    dates: o.Dates = None,
+    var: o.Vars = None,
+    results: o.Results = None,
+    parallel: Annotated[int, Option(metavar="N", help="Work on this many rows at once.")] = 1,
+    rate: Annotated[float | None, Option(metavar="N", help="Start at most this many rows a minute.")] = None,
+    yes: o.Yes = False,
+    dry_run: DryRun = False,
+    again: Again = False,
+    headed: o.Headed = False,
+    wait: o.Wait = 0,
+    json: o.Json = False,
+) -> None:
+    """Enter a spreadsheet into a form. Needs no flow and no model."""
+    from surehand.cli.dialogue import FillTerminal
+
+    if len(arguments) != (1 if window else 2):
+        raise UsageError("Write: surehand fill URL ROWS, or: surehand fill --window TITLE ROWS")
+    if any("=" not in (pair := one.replace("＝", "=")) for one in map or []):
+        raise UsageError(f'--map takes COLUMN=LABEL, not "{pair}".')
+    pairs = (one.replace("＝", "=").partition("=") for one in map or [])
+    terminal = FillTerminal(json=json, headed=headed, wait=wait)
+    result = terminal.follow(
+        lambda hand: hand.fill(
+            None if window else arguments[0],
+            arguments[-1],
+            window=window,
+            map={column: label for column, _, label in pairs},
+            open=open or (),
+            submit=submit or (),
+            expect=expect,
+            key=key,
+            stay=stay,
+            setup=setup,
+            profile=profile,
+            save=save,
+            choose=terminal.chooser,
+            on_layout=terminal.show_layout,
+            sheet=sheet,
+            header_row=header_row,
+            dates=dates,
+            vars=o.variables(var),
+            results=results,
+            parallel=parallel,
+            rate=rate,
+            yes=yes,
+            dry_run=dry_run,
+            again=again,
+        )
+    )
+    terminal.show_totals(result, save)
+    raise Exit(result.exit_code)
+
+
+@commands.command()
+def do(
+    task: Task,
+    url: Url = None,
+    window: Window = None,
+    rows: o.Rows = None,
+    setup: Setup = None,
+    profile: Profile = None,
+    secret: Secrets = None,
+    save: Save = None,
+    sheet: o.SheetName = None,
+    header_row: o.HeaderRow = None,
+    dates: o.Dates = None,
+    var: o.Vars = None,
+    results: o.Results = None,
+    dry_run: DryRun = False,
+    again: Again = False,
+    headed: o.Headed = False,
+    wait: o.Wait = 0,
+    json: o.Json = False,
+) -> None:
+    """Have a model do a task. You approve its plan and each commit; next time it needs no model."""
+    from surehand.cli.terminal import Terminal
+
+    result = Terminal(json=json, headed=headed, wait=wait).follow(
+        lambda hand: hand.do(
+            task,
+            url=url,
+            window=window,
+            rows=rows,
+            setup=setup,
+            profile=profile,
+            secrets=secret or (),
+            save=save,
+            sheet=sheet,
+            header_row=header_row,
+            dates=dates,
+            vars=o.variables(var),
+            results=results,
+            dry_run=dry_run,
+            again=again,
+        )
+    )
+    raise Exit(result.exit_code)
+
+
+@commands.command()
+def plan(
+    task: Task,
+    url: Url = None,
+    window: Window = None,
+    rows: o.Rows = None,
+    setup: Setup = None,
+    profile: Profile = None,
+    secret: Secrets = None,
+    save: Save = None,
+    sheet: o.SheetName = None,
+    header_row: o.HeaderRow = None,
+    dates: o.Dates = None,
+    var: o.Vars = None,
+    headed: o.Headed = False,
+    json: o.Json = False,
+) -> None:
+    """Have a model write a flow for a task, and show it before anything runs."""
+    from surehand.cli.dialogue import plan_and_offer
+
+    where = {
+        "url": url,
+        "window": window,
+        "setup": setup,
+        "profile": profile,
+        "secrets": secret or (),
+        "save": save,
+    }
+    data = {"rows": rows, "sheet": sheet, "header_row": header_row, "dates": dates, "vars": o.variables(var)}
+    raise Exit(plan_and_offer(task, where, data, headed=headed, json=json))

@@ -1,0 +1,134 @@
+"""What `fill` and `plan` show and ask in a terminal."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from rich.table import Table
+
+from surehand.api.acceptance import accept
+from surehand.api.assisting import Planned
+from surehand.api.history import person
+from surehand.assist.forms.layout import BY_MODEL, FILLED, Layout
+from surehand.assist.forms.settling import Choose
+from surehand.cli import display, prompt
+from surehand.cli.display import _text
+from surehand.cli.terminal import Terminal
+from surehand.core.question import Answer, Question
+from surehand.core.values import fold
+from surehand.flows.loader import load_flow
+from surehand.reports.summary import Progress, RunResult
+
+_YES = ("y", "yes", "是")
+_ANSWERS = dict.fromkeys((*_YES, "a", "all", "全部"), True) | dict.fromkeys(("o", "one"), False)
+_STOPS = ("n", "no", "否", "q", "quit")
+
+
+class _Looking(Terminal):
+    """A terminal for commands that look at a page before their run starts."""
+
+    def _show(self, progress: Progress) -> None:
+        if progress.counts:
+            super()._show(progress)
+        elif progress.note:
+            self._console.print(display.note_text(progress.note))
+
+    async def _word(self, question: str) -> str | None:
+        word = await self._keyboard.line(partial(self._console.print, question, end=""))
+        return word and fold(word)
+
+
+class FillTerminal(_Looking):
+    _layout: Layout | None = None
+
+    @property
+    def chooser(self) -> Choose | None:
+        return self._choose if prompt.has_terminal() else None
+
+    def show_layout(self, layout: Layout) -> None:
+        self._layout = layout
+        table = Table("Column", "Field", "Because", box=None, header_style="dim", pad_edge=False)
+        for one in layout.matches:
+            style = "yellow" if one.field is None or one.because == BY_MODEL else ""
+            field = _text(one.field.called if one.field else "(left out)", style)
+            table.add_row(_text(one.column.name), field, _text(one.because, style or "dim"))
+        out = self._console
+        out.print(_text(f"{_rows(layout.rows)} for {layout.place}", "bold"))
+        out.print(table, soft_wrap=False)
+        out.print(_text(f"Submit: {layout.submit_name}"))
+        for warning in layout.warnings():
+            out.print(_text(warning, "yellow"))
+
+    def show_totals(self, result: RunResult, saved: Path | None) -> None:
+        counts = [outputs[FILLED] for outputs in result.outputs.values() if FILLED in outputs]
+        if counts and self._layout:
+            each = f"{min(counts)}" if min(counts) == max(counts) else f"{min(counts)} to {max(counts)}"
+            fields = f"{each} of {len(self._layout.filled)} fields"
+            self._console.print(f"Filled and read back {fields} a row, in {_rows(len(counts))}.")
+        if saved:
+            self._console.print(_text(f'The flow is kept. Next time: surehand run "{saved}" --rows FILE'))
+
+    async def _choose(self, question: str, options: Sequence[str]) -> int | None:
+        self._console.print(_text(question, "bold"))
+        for number, option in enumerate(options, 1):
+            self._console.print(_text(f"{number:4}  {option}"))
+        while (word := await self._word("Its number, or [q]uit: ")) not in (None, "q", "quit"):
+            if word and word.isdecimal() and 1 <= int(word) <= len(options):
+                return int(word) - 1
+        return None
+
+    async def _ask(self, question: Question) -> Answer | None:
+        """The first row, filled in, is the preview; and a yes to it is a yes to the sheet."""
+        if question.kind != "commit" or not display.comes_again(question) or not self._layout:
+            return await super()._ask(question)
+        running = self._bar.live.is_started
+        self._bar.stop()
+        try:
+            self._console.print(display.question_panel(question), soft_wrap=False)
+            while True:
+                word = await self._word("Submit this row and all the rest? [y]es, [o]nly this one, [n]o: ")
+                if word is None or word in _STOPS:
+                    return None
+                if word in _ANSWERS:
+                    return Answer(True, _ANSWERS[word], by=person())
+        finally:
+            if running:
+                self._bar.start()
+
+
+class _PlanTerminal(_Looking):
+    async def planned(self, task: str, options: dict[str, Any]) -> Planned:
+        async with self._hand as hand:
+            return await hand.plan(task, **options)
+
+    async def accepts(self, planned: Planned) -> bool:
+        if await self._word("Accept this flow and run it? Its commits still ask. [y]es, [n]o: ") not in _YES:
+            return False
+        # What is accepted is the text that was shown, whatever has become of the file.
+        accept(load_flow(planned.path, {str(planned.path): planned.text}), self._hand.settings.home, person())
+        return True
+
+
+def plan_and_offer(
+    task: str, where: dict[str, Any], data: dict[str, Any], *, headed: bool, json: bool
+) -> int:
+    terminal = _PlanTerminal(headed=headed)
+    planned = asyncio.run(terminal.planned(task, where | data))
+    if json:
+        display.print_json({"path": str(planned.path), "flow": planned.text, "model": asdict(planned.model)})
+        return 0
+    out, aside = display.console(), display.console(stderr=True)
+    out.print(_text(planned.text), end="")
+    aside.print(_text(f"\nModel: {planned.model}\nKept as {planned.path}"))
+    if prompt.has_terminal() and asyncio.run(terminal.accepts(planned)):
+        return Terminal(headed=headed).follow(lambda hand: hand.run(planned.path, **data)).exit_code
+    rows = f' --rows "{data["rows"]}"' if data["rows"] else ""
+    aside.print(_text(f'Nothing has run. To run it: surehand run "{planned.path}"{rows}'))
+    return 0
+
+
+def _rows(count: int) -> str:
+    return f"{count} row{'s' * (count != 1)}"
