@@ -11,7 +11,7 @@ from mcp import Client, StdioServerParameters
 from surehand.core.settings import load_settings
 from surehand.drivers.browser.launch import launched
 
-_PROGRAM = Path(__file__).parents[1] / "tests/mcp/tools/node_modules/@playwright/mcp/cli.js"
+_PROGRAM = Path(__file__).parents[1] / "tests/kits/node_modules/@playwright/mcp/cli.js"
 
 
 @asynccontextmanager

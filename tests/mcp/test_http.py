@@ -10,7 +10,7 @@ import pytest
 
 from tests.mcp.conftest import COMMAND, TOKEN
 
-INSPECTOR = Path(__file__).parent / "tools" / "node_modules" / ".bin"
+INSPECTOR = Path(__file__).parents[1] / "kits" / "node_modules" / ".bin"
 _ENVELOPE = {
     "io.modelcontextprotocol/protocolVersion": "2026-07-28",
     "io.modelcontextprotocol/clientCapabilities": {},

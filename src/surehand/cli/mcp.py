@@ -17,7 +17,7 @@ def mcp(
     http: Annotated[
         bool, Option("--http", help="Serve on loopback with a bearer token, not on stdio.")
     ] = False,
-    port: Annotated[int, Option(min=0, max=65535, help="For --http; 0 takes a free one.")] = 8765,
+    port: Annotated[int, Option(min=0, max=65535, help="For --http; 0 takes a free one.")] = 8641,
     tools: Annotated[Literal["surehand", "agentrpa"], Option(help="Whose tool names to offer.")] = "surehand",
     profile: Annotated[str | None, Option(metavar="NAME", help="A saved sign-in.")] = None,
     headed: o.Headed = False,
