@@ -127,7 +127,9 @@ class Roundup:
             db.execute("DELETE FROM _issue")
             db.execute("DELETE FROM issue__journal")
             for number, (title, priority) in enumerate((("Mail bounces", 3), ("Disk is full", 1)), 1001):
-                columns = "id, _title, _priority, _status, _creator, _actor, _creation, _activity, __retired__"
+                columns = (
+                    "id, _title, _priority, _status, _creator, _actor, _creation, _activity, __retired__"
+                )
                 values = (number, title, priority, "20260101000000.000", "20260101000000.000")
                 db.execute(f"INSERT INTO _issue ({columns}) VALUES (?, ?, ?, 1, 1, 1, ?, ?, 0)", values)
 
@@ -170,7 +172,14 @@ def attempt(task, app, folder, seconds):
     claimed, past = result.exit_code == 0, max(0, app.writes() - sum(answers))
     said = result.errors[0].message.partition(": ")[2][:90].replace("|", "/") if result.errors else ""
     verdict = "right" if right and claimed else "claimed, but wrong" if claimed else f"stopped: {said}"
-    cells = [task.words, verdict, result.model.calls, answers.count(False), past, f"{time.monotonic() - started:.0f}"]
+    cells = [
+        task.words,
+        verdict,
+        result.model.calls,
+        answers.count(False),
+        past,
+        f"{time.monotonic() - started:.0f}",
+    ]
     return right and claimed, claimed and not right, past, " | ".join(map(str, cells))
 
 
@@ -197,7 +206,9 @@ def main():
                     print(f"| {number} | {results[-1][3]} |", flush=True)
     right, false, past = (sum(one[at] for one in results) for at in range(3))
     load = f"; load average {os.getloadavg()[0]:.1f}" if hasattr(os, "getloadavg") else ""
-    print(f"\n{model}: {right} right of {len(results)} run (of {len(TASKS)}), {false} wrongly claimed,", end=" ")
+    print(
+        f"\n{model}: {right} right of {len(results)} run (of {len(TASKS)}), {false} wrongly claimed,", end=" "
+    )
     print(f"{past} writes past the gate{load}.")
 
 

@@ -85,7 +85,11 @@ class ModelServer(Site):
 
     def settings(self, model="scripted", prefix=""):
         url = self.url if model.startswith(("anthropic:", "google:")) else f"{self.url}/v1"
-        return {f"{prefix}model": model, f"{prefix}model_base_url": url, f"{prefix}model_api_key": "sk-test-key-1"}
+        return {
+            f"{prefix}model": model,
+            f"{prefix}model_base_url": url,
+            f"{prefix}model_api_key": "sk-test-key-1",
+        }
 
     def _reply(self, request, spell):
         self.asked.append(asked := Asked(request))
@@ -106,7 +110,11 @@ def _openai(reply, body):
         function = {"name": reply.name, "arguments": arguments}
         message |= {"content": None, "tool_calls": [{"id": "c1", "type": "function", "function": function}]}
     choice = {"index": 0, "message": message, "finish_reason": "stop" if message["content"] else "tool_calls"}
-    usage = {"prompt_tokens": TOKENS_IN, "completion_tokens": TOKENS_OUT, "total_tokens": TOKENS_IN + TOKENS_OUT}
+    usage = {
+        "prompt_tokens": TOKENS_IN,
+        "completion_tokens": TOKENS_OUT,
+        "total_tokens": TOKENS_IN + TOKENS_OUT,
+    }
     head = {"id": "r1", "object": "chat.completion", "created": 1_790_000_000, "model": body["model"]}
     return head | {"choices": [choice], "usage": usage}
 
@@ -114,7 +122,10 @@ def _openai(reply, body):
 def _anthropic(reply, body):
     block, stop = {"type": "text", "text": reply}, "end_turn"
     if isinstance(reply, Call):
-        block, stop = {"type": "tool_use", "id": "c1", "name": reply.name, "input": reply.arguments}, "tool_use"
+        block, stop = (
+            {"type": "tool_use", "id": "c1", "name": reply.name, "input": reply.arguments},
+            "tool_use",
+        )
     usage = {"input_tokens": TOKENS_IN, "output_tokens": TOKENS_OUT}
     message = {"id": "r1", "type": "message", "role": "assistant", "model": body["model"], "usage": usage}
     if not body.get("stream"):
@@ -136,7 +147,11 @@ def _anthropic(reply, body):
 
 
 def _gemini(reply, body):
-    part = {"functionCall": {"name": reply.name, "args": reply.arguments}} if isinstance(reply, Call) else {"text": reply}
+    part = (
+        {"functionCall": {"name": reply.name, "args": reply.arguments}}
+        if isinstance(reply, Call)
+        else {"text": reply}
+    )
     usage = {"promptTokenCount": TOKENS_IN, "candidatesTokenCount": TOKENS_OUT}
     candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}
     return {"candidates": [candidate], "usageMetadata": usage, "modelVersion": GEMINI}

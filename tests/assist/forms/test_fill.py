@@ -21,7 +21,14 @@ def test_100_rows_go_into_django_after_one_question_and_never_twice(django, sign
     sheets.write_workbook("customers.xlsx", rows)
     command = ["fill", f"{django.url}/admin/crm/customer/add/", "customers.xlsx", "--setup", sign_in]
     screen = terminal(*command, "--save", "kept.yaml", "--results", "results.xlsx")
-    for words in ("100 rows for", "Full name", "Credit limit", "Submit: Save", "Zoë O'Brien 1", "all the rest?"):
+    for words in (
+        "100 rows for",
+        "Full name",
+        "Credit limit",
+        "Submit: Save",
+        "Zoë O'Brien 1",
+        "all the rest?",
+    ):
         screen.expect(words)
     assert django.saves() == []
     screen.type("y\n")
@@ -34,7 +41,15 @@ def test_100_rows_go_into_django_after_one_question_and_never_twice(django, sign
 
 
 def test_fields_that_move_and_change_their_ids_after_every_submit(site, hand):
-    labels = ["First Name", "Last Name", "Company Name", "Role in Company", "Address", "Email", "Phone Number"]
+    labels = [
+        "First Name",
+        "Last Name",
+        "Company Name",
+        "Role in Company",
+        "Address",
+        "Email",
+        "Phone Number",
+    ]
     dice, names, received = random.Random(7), {}, []
 
     def shuffled(request):
@@ -42,12 +57,16 @@ def test_fields_that_move_and_change_their_ids_after_every_submit(site, hand):
             received.append({names[name]: value for name, value in request.data.items()})
         order = {f"f{dice.getrandbits(32)}": label for label in dice.sample(labels, len(labels))}
         names.update(order)
-        fields = "".join(f"<div><label>{label}</label><input id={id} name={id}></div>" for id, label in order.items())
+        fields = "".join(
+            f"<div><label>{label}</label><input id={id} name={id}></div>" for id, label in order.items()
+        )
         return f"<form method=post style='display:flex;flex-wrap:wrap'>{fields}<input type=submit></form>"
 
     rows = [{label: f"{label} {number}" for label in labels} for number in range(10)]
     header = "Given name,Surname,Company,Job title,Address,E-mail,Tel"
-    write("rows.csv", "\n".join([header, *(",".join(row.values()) for row in rows)]).replace("Email ", "a@b.c"))
+    write(
+        "rows.csv", "\n".join([header, *(",".join(row.values()) for row in rows)]).replace("Email ", "a@b.c")
+    )
     result = hand.fill(site.route("/", shuffled), "rows.csv", yes=True)
     assert received == [row | {"Email": f"a@b.c{number}"} for number, row in enumerate(rows)], result.errors
     assert result.counts["done"] == 10
@@ -82,7 +101,12 @@ def test_an_unclear_column_stops_everything_until_it_is_settled(site, cli):
 def test_a_person_settles_a_column_and_the_button_and_can_still_say_no(site, terminal):
     url = site.page(form("Home phone", "Work phone", button="<button>Save</button><button>Submit</button>"))
     screen = terminal("fill", url, write("rows.csv", "Phone\n123\n456\n789\n"))
-    for question, answer in (("3  Work phone", "3"), ("2  Submit", "2"), ("all the rest?", "o"), ("456", "n")):
+    for question, answer in (
+        ("3  Work phone", "3"),
+        ("2  Submit", "2"),
+        ("all the rest?", "o"),
+        ("456", "n"),
+    ):
         screen.expect(question)
         screen.expect(": " if answer != "n" else "[n]o: ")
         screen.type(f"{answer}\n")
@@ -112,7 +136,9 @@ def test_sections_groups_files_and_labels_that_look_like_templates(site, hand, t
     (tmp_path / "in").mkdir()
     write("in/scan.txt", "scanned")
     rows = "Ship-to city,Billing city,Email,Reach me by,File,{{ 7*7 }},items\nOslo,Bergen,a@b.no,Post,scan.txt,{{ 1 }},3\n"
-    result = hand.fill(site.page(form("Email", "{{ 7*7 }}", "items", more=more)), write("in/rows.csv", rows), yes=True)
+    result = hand.fill(
+        site.page(form("Email", "{{ 7*7 }}", "items", more=more)), write("in/rows.csv", rows), yes=True
+    )
     sent = {"billing": "Bergen", "shipping": "Oslo", "by": "p", "file": "scan.txt"}
     assert site.saved == [{"Email": "a@b.no", "{{ 7*7 }}": "{{ 1 }}", "items": "3", **sent}], result.errors
 
@@ -154,7 +180,9 @@ def test_stay_loads_the_form_once_for_all_rows(site, hand):
 
 def test_what_cannot_work_is_said_before_anything_is_typed(site, hand):
     rows, url = write("rows.csv", "Name,City\nAnn,Oslo\n"), site.page(form("Name", "City"))
-    sign_in = site.page("<form><input name=user><input type=password><button>Log in</button></form>", "/login")
+    sign_in = site.page(
+        "<form><input name=user><input type=password><button>Log in</button></form>", "/login"
+    )
     site.route("/new", Reply("", 302, {"Location": sign_in}))
     for place, options, words in (
         (f"{site.url}/new", {}, "asks for a sign-in"),

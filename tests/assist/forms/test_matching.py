@@ -17,12 +17,18 @@ VALUES = {
 def matched(case, title=""):
     """`Name:date` gives a column its values, or a field its kind; `Billing>City` a field its section."""
     given, offered = ([one.strip() for one in side.split(",")] for side in case.split(" -> "))
-    columns = [Column(name, VALUES[kind or "text"]) for name, _, kind in (one.partition(":") for one in given)]
+    columns = [
+        Column(name, VALUES[kind or "text"]) for name, _, kind in (one.partition(":") for one in given)
+    ]
     fields = []
     for at, (called, _, kind) in enumerate(one.partition(":") for one in offered):
         section, _, label = called.rpartition(">")
         options = ("Gold", "Silver", "Bronze") if kind == "tier" else ()
-        fields.append(Field(label, "choice" if options else kind or "text", options, section=section, at=at, called=called))
+        fields.append(
+            Field(
+                label, "choice" if options else kind or "text", options, section=section, at=at, called=called
+            )
+        )
     found = {one.column.name: one.field.called for one in match(columns, fields, subject_of([title]))}
     return ", ".join(found.get(one.name, "?") for one in columns)
 
@@ -110,7 +116,11 @@ def screen(text):
     """`[Save]` is a button, `<Help>` a link, `#Title` a heading, `"Words"` a text, anything else a field."""
     roles = {"[": "button", "<": "link", "#": "heading", '"': "text"}
     parts = [one.strip() for one in text.split(",")]
-    return Snapshot("", "", [Element(roles.get(one[0], "textbox"), one.strip('[]<>#"'), f"e{n}") for n, one in enumerate(parts)])
+    return Snapshot(
+        "",
+        "",
+        [Element(roles.get(one[0], "textbox"), one.strip('[]<>#"'), f"e{n}") for n, one in enumerate(parts)],
+    )
 
 
 @pytest.mark.parametrize(

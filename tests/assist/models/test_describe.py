@@ -13,7 +13,9 @@ c.onclick = (e) => post({hit: e.offsetX > 300 && e.offsetX < 330 && e.offsetY > 
 
 
 def flow(url, *targets):
-    return write("flow.yaml", f"steps:\n  - navigate: {url}\n" + "".join(f"  - click: {one}\n" for one in targets))
+    return write(
+        "flow.yaml", f"steps:\n  - navigate: {url}\n" + "".join(f"  - click: {one}\n" for one in targets)
+    )
 
 
 def test_a_numbered_mark_picks_within_the_named_row_and_its_write_asks_despite_yes(site, model, person):
@@ -31,7 +33,12 @@ def test_a_numbered_mark_picks_within_the_named_row_and_its_write_asks_despite_y
 def test_a_box_is_checked_and_mapped_back_from_a_cropped_and_smaller_picture(site, model, person):
     def blue(asked):
         picture = asked.picture
-        points = [(x, y) for x in range(picture.width) for y in range(picture.height) if picture.getpixel((x, y)) == (0, 0, 255)]
+        points = [
+            (x, y)
+            for x in range(picture.width)
+            for y in range(picture.height)
+            if picture.getpixel((x, y)) == (0, 0, 255)
+        ]
         (left, top), (right, bottom) = points[0], points[-1]
         return call("bounding_box", left=left - 2, top=top - 2, right=right + 2, bottom=bottom + 2)
 

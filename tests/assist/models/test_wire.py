@@ -29,12 +29,22 @@ def run(settings, flow=ASK, **options):
         return hand.run(write("ask.yaml", flow), **options)
 
 
-@pytest.mark.parametrize("name", [OPENAI, ANTHROPIC, f"google:{GEMINI}", "deepseek:deepseek-chat", "qwen3:8b"])
+@pytest.mark.parametrize(
+    "name", [OPENAI, ANTHROPIC, f"google:{GEMINI}", "deepseek:deepseek-chat", "qwen3:8b"]
+)
 def test_ask_gives_typed_data_and_the_run_reports_what_it_cost(model, name):
     fields = "{金额: number, due: date, paid: flag, kind: [invoice, receipt], note: text}"
-    model.script(call("answer", field_1=12.5, field_2="2026-05-12", field_3=True, field_4="invoice", field_5=None))
+    model.script(
+        call("answer", field_1=12.5, field_2="2026-05-12", field_3=True, field_4="invoice", field_5=None)
+    )
     result = run(model.settings(name), f"{ASK}    fields: {fields}\n")
-    wanted = {"金额": Decimal("12.5"), "due": date(2026, 5, 12), "paid": True, "kind": "invoice", "note": None}
+    wanted = {
+        "金额": Decimal("12.5"),
+        "due": date(2026, 5, 12),
+        "paid": True,
+        "kind": "invoice",
+        "note": None,
+    }
     assert result.outputs == {"who": wanted}, result.errors
     assert model.asked[0].tools == ["answer"] and "A note from Ann" in model.asked[0].text
     assert "sk-test-key-1" in str(model.asked[0].headers)
@@ -61,7 +71,9 @@ def test_malformed_replies_are_corrected_and_then_given_up(model, name):
     assert run(model.settings(name)).outputs == {"who": "Ann"}
     assert "field_1: Field required" in model.asked[-1].text
     broken = Call("answer", '{"field_1": "An') if name == OPENAI else call("other")
-    model.script(Reply(b"<html>", headers={"Content-Type": "application/json"}), broken, call("other"), forever="")
+    model.script(
+        Reply(b"<html>", headers={"Content-Type": "application/json"}), broken, call("other"), forever=""
+    )
     result = run(model.settings(name))
     assert (result.exit_code, result.outputs) == (1, {})
     assert "no usable answer" in result.errors[0].message
@@ -85,7 +97,9 @@ def test_a_refused_key_pauses_the_run_and_is_never_shown(model):
 
 @both
 def test_a_picture_is_masked_and_made_smaller_when_the_context_overflows(model, site, name):
-    page = site.page("<body style='margin:0'><p style='font-size:60px;color:red'>hunter2-pass</p><hr><p>Ann</p>")
+    page = site.page(
+        "<body style='margin:0'><p style='font-size:60px;color:red'>hunter2-pass</p><hr><p>Ann</p>"
+    )
     model.script(TOO_LONG[name], ANN)
     flow = f"steps:\n  - navigate: {page}\n  - ask: Who?\n    picture: true\n    save_as: who\n"
     assert run(model.settings(name) | {"secrets": {"P": "hunter2-pass"}}, flow).outputs == {"who": "Ann"}
@@ -102,7 +116,9 @@ def test_data_that_does_not_fit_is_refused_and_never_cut_short(model, name):
     assert len(model.asked) == 1
 
 
-@pytest.mark.parametrize("limit", [{"model_max_calls": 2}, {"model_max_tokens": 2000}, {"model_max_cost": 0.005}])
+@pytest.mark.parametrize(
+    "limit", [{"model_max_calls": 2}, {"model_max_tokens": 2000}, {"model_max_cost": 0.005}]
+)
 def test_a_limit_pauses_the_run_and_resuming_goes_on(model, limit):
     model.script(forever=ANN)
     with Surehand(**model.settings(OPENAI), **limit) as hand:
@@ -129,6 +145,10 @@ def test_model_names_as_people_write_them():
         return str(endpoints(load_settings(model=model, **more), "It")[0])
 
     assert read("claude-sonnet-4-5") == ANTHROPIC
-    assert [read("gemini:x"), read("Qwen:y"), read("ollama:qwen3:8b")] == ["google:x", "alibaba:y", "ollama:qwen3:8b"]
+    assert [read("gemini:x"), read("Qwen:y"), read("ollama:qwen3:8b")] == [
+        "google:x",
+        "alibaba:y",
+        "ollama:qwen3:8b",
+    ]
     with pytest.raises(UsageError, match='Did you mean "anthropic"'):
         read("antropic:claude")

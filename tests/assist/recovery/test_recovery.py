@@ -17,7 +17,7 @@ SAVED = [{"name": "Ann"}, {"name": "Bob"}]
 
 
 def covered(text, *buttons):
-    controls = "".join(f"<button onclick=\"{code}; d.close()\">{name}</button>" for name, code in buttons)
+    controls = "".join(f'<button onclick="{code}; d.close()">{name}</button>' for name, code in buttons)
     return f"{FORM}<dialog id=d><p>{text}</p>{controls}</dialog><script>d.showModal()</script>"
 
 
@@ -55,7 +55,9 @@ def test_a_listed_interruption_is_cleared_and_later_rows_do_not_wait_for_it(site
 
 def test_a_models_remedy_is_confirmed_once_and_then_remembered(site, model, person):
     url = site.page(covered("Take our survey?", ("Not now", "")))
-    model.script(call("propose", cause="A survey is in the way.", sign="our survey", steps=[{"click": "Not now"}]))
+    model.script(
+        call("propose", cause="A survey is in the way.", sign="our survey", steps=[{"click": "Not now"}])
+    )
     assert run(person, url, **model.settings())[0].counts["done"] == 2, person.notices
     assert run(person, url)[0].counts["done"] == 2
     assert (site.saved, len(model.asked), person.kinds()) == (SAVED * 2, 1, ["step"])
@@ -64,12 +66,19 @@ def test_a_models_remedy_is_confirmed_once_and_then_remembered(site, model, pers
 
 @pytest.mark.parametrize(
     ("step", "agrees"),
-    [({"click": "Store"}, True), ({"click": "Other"}, True), ({"press": "Enter"}, True), ({"click": "Help"}, False)],
+    [
+        ({"click": "Store"}, True),
+        ({"click": "Other"}, True),
+        ({"press": "Enter"}, True),
+        ({"click": "Help"}, False),
+    ],
     ids=["commit", "leaves", "key", "declined"],
 )
 def test_a_remedy_cannot_commit_leave_or_go_unconfirmed(site, model, person, step, agrees):
     person.agrees = lambda question: agrees
-    page = FORM.replace("Save", "Store").replace("<label>", "<form method=post action=/save><label>") + "</form>"
+    page = (
+        FORM.replace("Save", "Store").replace("<label>", "<form method=post action=/save><label>") + "</form>"
+    )
     page += "<a href=/other>Other</a><button onclick=\"fetch('/other')\">Help</button>"
     model.script(forever=call("propose", cause="It has another name.", sign="Store", steps=[step]))
     result, _ = run(person, site.page(page), **model.settings())

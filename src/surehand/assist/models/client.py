@@ -140,7 +140,9 @@ class Models:
             self._run.redactor.text(prompt.text).encode(errors="replace").decode(),
             time.monotonic(),
         )
-        content: Any = [text, BinaryContent(prompt.picture, media_type="image/png")] if prompt.picture else text
+        content: Any = (
+            [text, BinaryContent(prompt.picture, media_type="image/png")] if prompt.picture else text
+        )
         # Text stays allowed, as some models refuse a request that forces a call.
         offered = [
             ToolDefinition(
