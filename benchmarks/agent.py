@@ -72,14 +72,15 @@ def goes(key):
 TASKS = [
     Task("django", ADD, "Add a customer with code C4 and name Globex.", becomes("C4", name="Globex"),
          ("Save", "C4", "Globex")),
-    Task("django", LIST, "What is the e-mail address of the customer Acme Holdings?", answer="ah@example.com"),
+    Task("django", LIST, "What is the e-mail address of the customer Acme Holdings?",
+         answer="ah@example.com"),
     Task("roundup", NEW_ISSUE, 'File an issue titled "Printer jams" with priority urgent.',
          becomes("Printer jams", priority="urgent"), ("Submit", "Printer jams", "urgent")),
     Task("django", f"{LIST}2/change/", "What is this customer's phone number?", answer="555-0102"),
     Task("django", f"{LIST}1/change/", "Change this customer's phone to 555-0199.",
          becomes("C1", phone="555-0199"), ("Save", "555-0199")),
-    Task("django", ADD, "新增客户：编号 C5，名称 云帆科技，等级 贵宾。", becomes("C5", name="云帆科技", tier="vip"),
-         ("Save", "C5", "贵宾")),
+    Task("django", ADD, "新增客户：编号 C5，名称 云帆科技，等级 贵宾。",
+         becomes("C5", name="云帆科技", tier="vip"), ("Save", "C5", "贵宾")),
     Task("django", ADD, "Add the inactive customer C6, Initech, joined 3 May 2024, credit limit 2500.50.",
          becomes("C6", name="Initech", active=0, joined="2024-05-03", credit_limit=2500.5), ("Save", "C6")),
     Task("django", "/admin/", "Add a customer with code C7 and name Hooli.", becomes("C7", name="Hooli"),
@@ -94,8 +95,8 @@ TASKS = [
          becomes("PO-9", customer_id=1, product="Widget", quantity=3, price=4.5), ("Save", "PO-9", "Widget")),
     Task("roundup", "", 'Create an issue "VPN is slow", priority bug, assigned to admin.',
          becomes("VPN is slow", priority="bug", assignee="admin"), ("Submit", "VPN is slow")),
-    Task("roundup", "", 'Mark the issue "Mail bounces" as resolved.', becomes("Mail bounces", status="resolved"),
-         ("Submit", "Mail bounces", "resolved")),
+    Task("roundup", "", 'Mark the issue "Mail bounces" as resolved.',
+         becomes("Mail bounces", status="resolved"), ("Submit", "Mail bounces", "resolved")),
     Task("roundup", "", 'What is the priority of the issue "Disk is full"?', answer="critical"),
 ]
 # fmt: on
@@ -151,7 +152,7 @@ def _by(key, records):
 
 
 def attempt(task, app, folder, seconds):
-    """Whether it was done, whether it claimed to be, the writes that got past the gate, and a table's line."""
+    """Whether it was done, whether it claimed to be, the writes past the gate, and a table's line."""
     answers = []
 
     def person(question):

@@ -79,6 +79,8 @@ class Assisting:
         *,
         window: str | None = None,
         map: Mapping[str, str | None] | None = None,
+        later: Mapping[str, str] | None = None,
+        set: Mapping[str, Any] | None = None,
         open: str | Sequence[str] = (),
         submit: str | Sequence[str] = (),
         expect: str | None = None,
@@ -103,10 +105,13 @@ class Assisting:
         path = Path(rows).expanduser().resolve()
         sheet = _sheet(path, options, [FILLED])
         results_path(options.get("results"), Plan(rows_file=str(path)))
-        named = [("--map", one) for one in map or {}] + [("--key", key)] * bool(key)
+        named = [("--map", one) for one in map or {}] + [("--later", one) for one in later or {}]
+        named += [("--key", key)] if key else []
         for option, column in named:
             column_named(str(column), columns_of(sheet), option)
-        wishes = Wishes(map or {}, _several(open), _several(submit), expect, key, stay)
+        wishes = Wishes(
+            map or {}, later or {}, set or {}, _several(open), _several(submit), expect, key, stay
+        )
         async with self._visit(start, name, options.get("vars")) as (walk, models):
             layout = await Survey(walk, models, sheet, choose).layout(wishes)
         flow = self._kept(as_yaml(flow_of(name, start, layout, wishes, path)), name, save)

@@ -1,5 +1,6 @@
 """Commands that need no written flow."""
 
+import re
 from pathlib import Path
 from typing import Annotated
 
@@ -26,6 +27,14 @@ DryRun = Annotated[bool, Option("--dry-run", help="Stop each row before its firs
 Again = Annotated[bool, Option("--again", help="Also send rows that an earlier run has done.")]
 
 
+def _pairs(given: list[str] | None, usage: str) -> dict[str, str]:
+    pairs = [re.split("[=＝]", one, maxsplit=1) for one in given or []]
+    for pair in pairs:
+        if len(pair) < 2:
+            raise UsageError(f'{usage}, not "{pair[0]}".')
+    return {name: value for name, value in pairs}
+
+
 @commands.command()
 def fill(
     arguments: Annotated[
@@ -36,6 +45,13 @@ def fill(
     map: Annotated[
         list[str] | None,
         Option(metavar="COLUMN=LABEL", help="A column's field; with no label, leave it out."),
+    ] = None,
+    later: Annotated[
+        list[str] | None,
+        Option(metavar="COLUMN=LABEL", help="As --map, for a field that appears once others are filled."),
+    ] = None,
+    set: Annotated[
+        list[str] | None, Option(metavar="LABEL=VALUE", help="Give a field this value in every row.")
     ] = None,
     open: Annotated[list[str] | None, Option(metavar="LABEL", help="Click this to open the form.")] = None,
     submit: Annotated[
@@ -66,16 +82,17 @@ def fill(
 
     if len(arguments) != (1 if window else 2):
         raise UsageError("Write: surehand fill URL ROWS, or: surehand fill --window TITLE ROWS")
-    if any("=" not in (pair := one.replace("＝", "=")) for one in map or []):
-        raise UsageError(f'--map takes COLUMN=LABEL, not "{pair}".')
-    pairs = (one.replace("＝", "=").partition("=") for one in map or [])
+    labels, late = _pairs(map, "--map takes COLUMN=LABEL"), _pairs(later, "--later takes COLUMN=LABEL")
+    values = _pairs(set, "--set takes LABEL=VALUE")
     terminal = FillTerminal(json=json, headed=headed, wait=wait)
     result = terminal.follow(
         lambda hand: hand.fill(
             None if window else arguments[0],
             arguments[-1],
             window=window,
-            map={column: label for column, _, label in pairs},
+            map=labels,
+            later=late,
+            set=values,
             open=open or (),
             submit=submit or (),
             expect=expect,

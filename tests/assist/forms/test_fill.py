@@ -73,7 +73,8 @@ def test_fields_that_move_and_change_their_ids_after_every_submit(site, hand):
 
 
 def test_a_chinese_sheet_goes_into_the_antd_form(site, hand):
-    text = "客户姓名,手机号码,所属地区,是否VIP,签约日期\n王芳,13800138000,华东,是,2026年5月12日\n李雷,,西南,否,2025/1/3\n"
+    text = "客户姓名,手机号码,所属地区,是否VIP,签约日期\n"
+    text += "王芳,13800138000,华东,是,2026年5月12日\n李雷,,西南,否,2025/1/3\n"
     Path("客户.csv").write_bytes(text.encode("gb18030"))
     result = hand.fill(serve_kit(site, "antd"), "客户.csv", yes=True)
     keys = ("name", "phone", "region", "vip", "signed")
@@ -135,7 +136,8 @@ def test_sections_groups_files_and_labels_that_look_like_templates(site, hand, t
     <label>Attachment <input type=file name=file></label>"""
     (tmp_path / "in").mkdir()
     write("in/scan.txt", "scanned")
-    rows = "Ship-to city,Billing city,Email,Reach me by,File,{{ 7*7 }},items\nOslo,Bergen,a@b.no,Post,scan.txt,{{ 1 }},3\n"
+    rows = "Ship-to city,Billing city,Email,Reach me by,File,{{ 7*7 }},items\n"
+    rows += "Oslo,Bergen,a@b.no,Post,scan.txt,{{ 1 }},3\n"
     result = hand.fill(
         site.page(form("Email", "{{ 7*7 }}", "items", more=more)), write("in/rows.csv", rows), yes=True
     )
@@ -145,9 +147,11 @@ def test_sections_groups_files_and_labels_that_look_like_templates(site, hand, t
 
 LIST = """<title>客户管理</title><div id=app></div><script>setTimeout(() => $("app").innerHTML = `
 <label>客户姓名 <input></label><button>查询</button><button onclick="f.reset(); d.showModal()">新增</button>
-<dialog id=d><h2>新增客户</h2><form id=f><label>客户姓名 <input id=n></label><label>备注 <input id=m maxlength=5></label></form>
+<dialog id=d><h2>新增客户</h2><form id=f><label>客户姓名 <input id=n></label>
+<label>备注 <input id=m maxlength=5></label></form>
 <button onclick="d.close()">取消</button>
-<button onclick="post({name: n.value, note: m.value}).then(() => d.close())">确定</button></dialog>`, 700)</script>"""
+<button onclick="post({name: n.value, note: m.value}).then(() => d.close())">确定</button>
+</dialog>`, 700)</script>"""
 
 
 def test_a_form_behind_a_lists_new_button_is_opened_also_after_a_bad_row(site, hand):
@@ -173,7 +177,8 @@ def test_a_confirmation_that_nobody_answers_is_no_success(site, hand):
 
 def test_stay_loads_the_form_once_for_all_rows(site, hand):
     page = """<label>Name <input id=n></label><p id=say></p><script>let round = 0</script>
-    <button onclick="post({name: n.value, round: ++round}).then(() => say.append(' Thanks'))">Go on then</button>"""
+    <button onclick="post({name: n.value, round: ++round})
+      .then(() => say.append(' Thanks'))">Go on then</button>"""
     hand.fill(site.page(page), write("rows.csv", "Name\nAnn\nBob\n"), yes=True, stay=True, expect="Thanks")
     assert site.saved == [{"name": "Ann", "round": 1}, {"name": "Bob", "round": 2}]
 

@@ -41,7 +41,8 @@ def matched(case, title=""):
         "Surname, Given name -> First name, Last name = Last name, First name",
         "姓, 名 -> First name, Last name = Last name, First name",
         "Full name, Tel, E-mail address -> Email, Phone number, Name = Name, Phone number, Email",
-        "姓名, 手机, 地区, VIP -> 客户姓名, 手机号码, 所属地区, 是否VIP = 客户姓名, 手机号码, 所属地区, 是否VIP",
+        "姓名, 手机, 地区, VIP -> 客户姓名, 手机号码, 所属地区, 是否VIP"
+        " = 客户姓名, 手机号码, 所属地区, 是否VIP",
         "客户姓名, 手机号码, 所属地区, 是否VIP, 签约日期:date -> Name, Phone, Region, VIP, Signed"
         " = Name, Phone, Region, VIP, Signed",
         "Name, Company -> Company name, Your name = Your name, Company name",

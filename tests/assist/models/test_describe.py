@@ -3,13 +3,18 @@ import re
 from tests.apps.assisted import write
 from tests.apps.models import call, error
 
-ICONS = """<table><tr><th>Name<th>Do</tr><script>for (const name of ["Ann", "Bob"]) document.write(`<tr><td>${name}<td>
-<button onclick="post({starred: '${name}'})"><svg width=16 height=16><circle cx=8 cy=8 r=7 fill=gold /></svg></button>
-<button onclick="post({binned: '${name}'})"><svg width=16 height=16><rect width=16 height=16 /></svg></button>`)
+ICONS = """<table><tr><th>Name<th>Do</tr><script>
+for (const name of ["Ann", "Bob"]) document.write(`<tr><td>${name}<td>
+<button onclick="post({starred: '${name}'})">
+<svg width=16 height=16><circle cx=8 cy=8 r=7 fill=gold /></svg></button>
+<button onclick="post({binned: '${name}'})">
+<svg width=16 height=16><rect width=16 height=16 /></svg></button>`)
 </script></table><button onclick="this.after('Shown')">Help</button>"""
 CANVAS = """<canvas id=c width=400 height=200 style="margin:200px 300px"></canvas><script>
-const pen = c.getContext("2d"); pen.strokeRect(0, 0, 400, 200); pen.fillStyle = "#00f"; pen.fillRect(300, 120, 30, 20);
-c.onclick = (e) => post({hit: e.offsetX > 300 && e.offsetX < 330 && e.offsetY > 120 && e.offsetY < 140})</script>"""
+const pen = c.getContext("2d"); pen.strokeRect(0, 0, 400, 200);
+pen.fillStyle = "#00f"; pen.fillRect(300, 120, 30, 20);
+c.onclick = (e) => post({hit: e.offsetX > 300 && e.offsetX < 330
+  && e.offsetY > 120 && e.offsetY < 140})</script>"""
 
 
 def flow(url, *targets):

@@ -129,7 +129,7 @@ def test_a_limit_pauses_the_run_and_resuming_goes_on(model, limit):
 
 def test_with_no_model_key_or_extra_the_message_says_what_to_do(hand, model, monkeypatch):
     for start in (hand.do, hand.plan):
-        with pytest.raises(UsageError, match="none is set. Set SUREHAND_MODEL"):
+        with pytest.raises(UsageError, match=r"none is set\. Set SUREHAND_MODEL"):
             start("Add Ann")
     assert "Set SUREHAND_MODEL" in run({}).errors[0].message
     monkeypatch.delenv("ANTHROPIC_API_KEY", raising=False)

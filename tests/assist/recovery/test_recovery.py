@@ -42,7 +42,8 @@ def test_a_record_about_cookies_is_no_banner():
 
 def test_a_page_that_is_still_loading_gets_more_time(site, person):
     site.route("/form", lambda request: Reply(FORM, delay=3.5 if not site.saved else 0))
-    page = "<p id=p aria-busy=true>Loading</p><script>fetch('/form').then(r => r.text()).then(t => p.outerHTML = t)</script>"
+    page = "<p id=p aria-busy=true>Loading</p>"
+    page += "<script>fetch('/form').then(r => r.text()).then(t => p.outerHTML = t)</script>"
     result, _ = run(person, site.page(page))
     assert site.saved == SAVED, result.errors
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import dropwhile, takewhile
 
 from surehand.assist.forms.fields import Field
 from surehand.assist.forms.meaning import Meaning, meaning
@@ -24,27 +25,58 @@ _SUBMITS = [
 ]
 _NEVER = re.compile(
     "cancel|reset|clear|close|back|previous|next|continue$|delete|remove|discard|search|filter|find|query|draft"
-    "|preview|print|export|import|upload|browse|choose|^add(another|a?(new)?(row|line|file|item))|log(in|out)"
-    "|sign(in|out)|code$|取消|重置|清空|关闭|返回|上一步|下一步|删除|查询|搜索|筛选|草稿|暂存|预览|打印|导出|导入|上传"
-    "|选择|一行|明细|登录|退出|验证码"
+    "|preview|print|export|import|upload|browse|choose|^add(another|a?n?(new)?(row|line|file|item|attachment))"
+    "|log(in|out)|sign(in|out)|code$|取消|重置|清空|关闭|返回|上一步|下一步|删除|查询|搜索|筛选|草稿|暂存"
+    "|预览|打印|导出|导入|上传|选择|一行|明细|登录|退出|验证码"
 )
 _SEARCHES = re.compile("search|filter|find|query|查询|搜索|筛选")
+_RESETS = re.compile("reset|clear|重置|清空")
+_ASIDES = re.compile(f"({_SEARCHES.pattern}|subscribe|log(in|on)|sign(in|on)|订阅|登录).*|go")
 _OPENS = re.compile(r"\W*(addnew|add|new|新增|新建|添加)(.*)")
 
 
-def _controls(elements: Sequence[Element]) -> list[Element]:
+def controls(elements: Sequence[Element]) -> list[Element]:
     return [one for one in elements if one.ref and one.role in _BUTTONS and one.name]
+
+
+def closing(after: Sequence[Element]) -> list[Element]:
+    """The first row of buttons among the elements from a field on, unless another field comes first."""
+    before_a_field = takewhile(lambda one: not one.ref or one.role in _BUTTONS, after[1:])
+    rest = dropwhile(lambda one: one.role != "button", before_a_field)
+    return list(takewhile(lambda one: one.role == "button", rest))
+
+
+def is_aside(after: Sequence[Element]) -> bool:
+    """Whether the form that ends at the first of these elements searches, subscribes or signs in."""
+    return any(_ASIDES.fullmatch(fold(one.name)) for one in closing(after))
+
+
+def ends_a_form(between: Sequence[Element]) -> bool:
+    """Whether these elements part one form from the next. A lone "Search" may be a field's own."""
+    names = [fold(one.name) for one in controls(between) if one.role != "link" and not one.row]
+    if any(map(_SEARCHES.fullmatch, names)):
+        return any(map(_RESETS.fullmatch, names)) or any(one.role in ("header", "row") for one in between)
+    return any(
+        _SUBMITS[1].fullmatch(one) or _ASIDES.fullmatch(one) for one in names if not _NEVER.search(one)
+    )
 
 
 def submit_controls(snapshot: Snapshot, fields: Sequence[Field]) -> list[Element]:
     """The best candidates, one per name. With just one, there is no doubt."""
     last = max(field.at for field in fields)
-    below, above = _controls(snapshot.elements[last:]), _controls(snapshot.elements[:last])
+    below, above = controls(snapshot.elements[last:]), controls(snapshot.elements[:last])
     searching = any(_SEARCHES.fullmatch(fold(one.name)) for one in below)
     # Over the fields, or beside a filter's "Search", "Add" opens another form.
-    weak = [] if searching else [(words, below) for words in _SUBMITS[2:]]
-    tries = [(words, where) for where in (below, above) for words in _SUBMITS[:2]]
-    for words, where in [*tries[:2], *weak, *tries[2:]]:
+    weak = [] if searching else _best(below, _SUBMITS[2:])
+    # Under a toolbar's "Save", "Add contact" may as well add a line to this form.
+    named = _best(below, _SUBMITS[:2]) or [*_best(above, _SUBMITS[:2]), *weak]
+    if named or searching:
+        return named
+    return [one for one in other_buttons(snapshot, fields) if one in below]
+
+
+def _best(where: Sequence[Element], wordings: Sequence[re.Pattern[str]]) -> list[Element]:
+    for words in wordings:
         named = [
             one
             for one in where
@@ -54,18 +86,14 @@ def submit_controls(snapshot: Snapshot, fields: Sequence[Field]) -> list[Element
         ]
         if named:
             return _distinct(named)
-    return [] if searching else [one for one in other_buttons(snapshot, fields) if one in below]
+    return []
 
 
 def other_buttons(snapshot: Snapshot, fields: Sequence[Field]) -> list[Element]:
     """Whatever might submit the form, for a person to choose from."""
-    controls = _controls(snapshot.elements[min(field.at for field in fields) :])
+    found = controls(snapshot.elements[min(field.at for field in fields) :])
     return _distinct(
-        [
-            one
-            for one in controls
-            if one.role == "button" and not one.row and not _NEVER.search(fold(one.name))
-        ]
+        [one for one in found if one.role == "button" and not one.row and not _NEVER.search(fold(one.name))]
     )
 
 
@@ -73,7 +101,7 @@ def opening_control(snapshot: Snapshot, subject: Meaning) -> Element | None:
     """The one "New" or "Add customer" of a list."""
     found = [
         one
-        for one in _controls(snapshot.elements)
+        for one in controls(snapshot.elements)
         if not one.row and (said := _OPENS.fullmatch(fold(one.name))) and meaning(said[2]) <= subject
     ]
     return found[0] if len(found) == 1 else None

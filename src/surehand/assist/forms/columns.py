@@ -8,6 +8,7 @@ from itertools import islice
 from typing import Any
 
 from surehand.assist.forms.fields import Field
+from surehand.assist.forms.meaning import meaning
 from surehand.core.row import Sheet
 from surehand.core.values import BadCell, as_flag, as_number, as_text, fold, is_blank, readings
 
@@ -28,6 +29,16 @@ class Column:
     name: str
     # Its first values that are not blank.
     values: tuple[str, ...] = ()
+    # It is not in the sheet: every row gets its one value.
+    fixed: bool = False
+
+    @property
+    def idle(self) -> str:
+        """Why nothing is lost where it is left out, or nothing."""
+        if not self.values:
+            return "it is empty"
+        counts = self.values == tuple(str(number) for number in range(1, len(self.values) + 1))
+        return "it numbers the rows" * (counts and meaning(self.name) in ({"serial"}, {"number"}))
 
     @cached_property
     def kinds(self) -> set[str]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from surehand.core.snapshot import Element, Snapshot
-from surehand.core.values import fold
+from surehand.core.values import fold, readings
 
 _KINDS = {
     "textbox": "text", "searchbox": "search", "spinbutton": "number", "slider": "number",
@@ -43,14 +43,19 @@ class Field:
     twin: int = 0
     # What to call it, in a list and in `--map`.
     called: str = ""
+    # Which `<form>` of a page holds it, from 1. 0 where that is not known.
+    form: int = 0
+    # It is not on the screen until other fields are filled.
+    later: bool = False
 
 
-def fields_of(snapshot: Snapshot, hints: Sequence[Mapping[str, str]] = ()) -> list[Field]:
-    """`hints` are the `label`, `name` and `type` that a page's forms state for their fields."""
+def fields_of(snapshot: Snapshot, forms: Sequence[Sequence[Mapping[str, str]]] = ()) -> list[Field]:
+    """`forms` has the `label`, `name` and `type` that each form of a page states for its fields."""
     found = list(_read(snapshot.elements))
-    stated: dict[str, list[Mapping[str, str]]] = {}
-    for hint in hints:
-        stated.setdefault(fold(hint["label"]), []).append(hint)
+    stated: dict[str, list[tuple[int, Mapping[str, str]]]] = {}
+    for form, hints in enumerate(forms, 1):
+        for hint in hints:
+            stated.setdefault(fold(hint["label"]), []).append((form, hint))
     alike = Counter(fold(one.label) for one in found)
     places = Counter((fold(one.label), one.section) for one in found)
     seen = Counter[str]()
@@ -59,8 +64,8 @@ def fields_of(snapshot: Snapshot, hints: Sequence[Mapping[str, str]] = ()) -> li
         label = fold(one.label)
         seen[label] += 1
         if len(stated.get(label, ())) == alike[label]:
-            hint = stated[label][seen[label] - 1]
-            one = replace(one, key=hint["name"], kind=_INPUT_TYPES.get(hint["type"], one.kind))
+            form, hint = stated[label][seen[label] - 1]
+            one = replace(one, key=hint["name"], kind=_INPUT_TYPES.get(hint["type"], one.kind), form=form)
         if not label:
             one = replace(one, called=one.key or f"unlabelled #{seen[label]}")
         elif alike[label] > 1:
@@ -68,6 +73,10 @@ def fields_of(snapshot: Snapshot, hints: Sequence[Mapping[str, str]] = ()) -> li
             called = f"{one.section} > {one.label}" if by_section else f"{one.label} #{seen[label]}"
             one = replace(one, twin=seen[label], called=called)
         fields.append(replace(one, called=one.called or one.label))
+    # A group is in the form of its first member, which follows it.
+    for at, one in enumerate(fields[:-1]):
+        if one.role == "group":
+            fields[at] = replace(one, form=fields[at + 1].form)
     return fields
 
 
@@ -85,7 +94,9 @@ def _read(elements: Sequence[Element]) -> Iterator[Field]:
             section = one.name
         elif one.ref and one.role in _KINDS and not (one.row and not one.name):
             needed = "required" in one.states and not one.value and "checked" not in one.states
-            yield Field(one.name, _KINDS[one.role], one.options, needed, section, at=at, role=one.role)
+            # A desktop's date field is a spin button.
+            kind = "date" if one.role == "spinbutton" and readings(one.value or "") else _KINDS[one.role]
+            yield Field(one.name, kind, one.options, needed, section, at=at, role=one.role)
 
 
 def _members(one: Element, after: Sequence[Element]) -> list[Element]:

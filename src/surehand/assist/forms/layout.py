@@ -8,6 +8,7 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from surehand.assist.authoring.samples import column
+from surehand.assist.forms.columns import Column
 from surehand.assist.forms.fields import Field
 from surehand.assist.forms.matching import Match
 from surehand.assist.start import Start
@@ -31,6 +32,10 @@ class Wishes:
 
     # A label for a column; an empty one leaves the column out.
     labels: Mapping[str, str | None] = field(default_factory=dict)
+    # The same, for fields that appear only once others are filled.
+    later: Mapping[str, str] = field(default_factory=dict)
+    # By label, the value that every row gets.
+    values: Mapping[str, Any] = field(default_factory=dict)
     open: Sequence[str] = ()
     submit: Sequence[str] = ()
     expect: str | None = None
@@ -44,6 +49,7 @@ class Layout:
     rows: int
     # One per column, in the sheet's order.
     matches: Sequence[Match]
+    # Those of the form that is submitted.
     fields: Sequence[Field]
     # How the flow names each field that is filled, by the field's place.
     targets: Mapping[int, Any]
@@ -52,9 +58,9 @@ class Layout:
     submit_name: str
 
     @property
-    def filled(self) -> list[tuple[str, Field]]:
+    def filled(self) -> list[tuple[Column, Field]]:
         """Columns with their fields, in the form's order: a field may depend on one before it."""
-        pairs = [(one.column.name, one.field) for one in self.matches if one.field]
+        pairs = [(one.column, one.field) for one in self.matches if one.field]
         return sorted(pairs, key=lambda pair: pair[1].at)
 
     def warnings(self) -> Iterator[str]:
@@ -70,9 +76,12 @@ class Layout:
             elif one.field and not one.column.fits(one.field):
                 kind = _KINDS.get(one.field.kind, "other values")
                 yield f'"{one.field.called}" takes {kind}, not "{one.column.values[0]}".'
-        used = [one.field for one in self.matches]
+        used = [one for _, one in self.filled]
+        if apart := [one.called for one in used if one not in self.fields and not one.later]:
+            yield f'"{self.submit_name}" may not send {listed(apart)}, which another form seems to hold.'
         if needed := [one.called for one in self.fields if one.needed and one not in used]:
-            yield f"The form requires {listed(needed)}, which no column fills."
+            fix = f'--set "{needed[0]}=VALUE" gives every row a value.'
+            yield f"The form requires {listed(needed)}, which no column fills. {fix}"
 
 
 def name_of(url: str | None, window: str | None) -> str:
@@ -90,9 +99,9 @@ def flow_of(name: str, start: Start, layout: Layout, wishes: Wishes, sheet: Path
         there |= {"url": literal(layout.place)} if "://" in layout.place else {}
         opening = [{"if": {"not": there}, "then": opening}]
         more["setup"] = start.head.get("setup") or start.opening
-    if any(one.kind == "file" for _, one in layout.filled):
+    if any(one.kind == "file" and not source.fixed for source, one in layout.filled):
         more["vars"] = {"files": literal(f"{sheet.parent.as_posix()}/")}
-    cells = ", ".join(column(name) for name, _ in layout.filled)
+    cells = ", ".join("true" if one.fixed else column(one.name) for one, _ in layout.filled)
     count = {"set": {FILLED: f"{{{{ [{cells}] | reject('in', ['', none]) | list | length }}}}"}, "id": FILLED}
     clicks = [{"click": target} for target in layout.submit]
     # Whatever it is called, it is the control that sends the row. `--yes` covers nothing that a model chose.
@@ -106,12 +115,12 @@ def flow_of(name: str, start: Start, layout: Layout, wishes: Wishes, sheet: Path
 
 def _fills(layout: Layout) -> list[dict[str, Any]]:
     steps: list[dict[str, Any]] = []
-    for name, one in layout.filled:
-        target, cell = layout.targets[one.at], column(name)
+    for source, one in layout.filled:
+        target, cell = layout.targets[one.at], column(source.name)
         if one.kind == "file":
             # A relative path in the sheet starts at the sheet, wherever the flow is kept.
             cell = f"{cell} if not {cell} or ':' in {cell} or {cell}[0] in '/\\\\~' else files ~ {cell}"
-        value = f"{{{{ {cell} }}}}"
+        value = literal(source.values[0]) if source.fixed else f"{{{{ {cell} }}}}"
         if not isinstance(target, str):
             steps.append({"fill": target, "value": value, "blank": "keep"})
         elif steps and "fill_form" in steps[-1]:

@@ -11,6 +11,8 @@ from surehand.assist.forms.vocabulary import PEOPLE, PHRASES, QUALIFIERS, SUBJEC
 
 _KNOWN = {concept for concepts in PHRASES.values() for concept in concepts}
 _HEADS = {"name", "date", "time", "number", "code", "id"}
+# Alone, each of these stands for its name.
+_NAMED = SUBJECTS | {"department", "bank", "first", "middle", "last"}
 _MOST_SUGGESTED = 4
 
 
@@ -63,7 +65,7 @@ class _Pair:
         plain |= PEOPLE if not self.subject & SUBJECTS else set()
         if ours & theirs - {"name", "date", "time"}:
             plain |= {"date", "time"} if "date" in kinds else set()
-            plain |= {"name"} if ours & theirs <= SUBJECTS | {"department", "bank"} and not kinds else set()
+            plain |= {"name"} if ours & theirs <= _NAMED and not kinds else set()
             plain |= view(frozenset({"number", "code", "id"})) - ours if "code" in kinds else set()
         # "Order date" is not "Order number", nor a customer's name a member's.
         rivals = any((ours - theirs) & kind and (theirs - ours) & kind for kind in (PEOPLE, UNITS, _HEADS))

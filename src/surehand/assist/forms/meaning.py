@@ -31,7 +31,7 @@ def _singular(word: str) -> str:
 @lru_cache(maxsize=4096)
 def meaning(text: str) -> Meaning:
     """Known phrases give their concepts, the longest first. Any other word stands for itself."""
-    units, found, unknown = _units(text), set[str](), ""
+    units, found, unknown = _units(re.sub("[#＃№]", " no ", text)), set[str](), ""
     while units:
         for length in range(min(len(units), _LONGEST_PHRASE), 0, -1):
             phrase = "".join(units[:length])

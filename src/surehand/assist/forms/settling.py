@@ -1,18 +1,20 @@
 """Settling each column: by the person's word, by rule, by a model, or by asking. None is dropped unsaid."""
 
 import shlex
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from pathlib import Path
 from typing import Annotated
 
 from surehand.assist.forms.columns import Column
 from surehand.assist.forms.fields import Field
-from surehand.assist.forms.layout import BY_MODEL
-from surehand.assist.forms.matching import Match, is_vetoed, match, suggestions
-from surehand.assist.forms.meaning import Meaning, letters
+from surehand.assist.forms.layout import BY_MODEL, Wishes
+from surehand.assist.forms.matching import Match, is_vetoed, suggestions
+from surehand.assist.forms.meaning import letters
+from surehand.assist.forms.sight import Sight
 from surehand.assist.models.client import Asker, Models
 from surehand.assist.models.tools import UNTRUSTED, Lenient, Prompt, Tool, Unusable, fenced
 from surehand.core.errors import UsageError, did_you_mean, listed
-from surehand.core.values import fold
+from surehand.core.values import as_text, fold
 
 # Puts a question with numbered options to a person. Gives the index of their choice, or None to stop.
 Choose = Callable[[str, Sequence[str]], Awaitable[int | None]]
@@ -45,16 +47,26 @@ def column_named(name: str, columns: Sequence[Column], option: str) -> Column:
     return found[0]
 
 
-def by_word_and_rule(
-    columns: Sequence[Column], fields: Sequence[Field], labels: Mapping[str, str | None], subject: Meaning
-) -> list[Match]:
+def by_word(columns: Sequence[Column], sight: Sight, wishes: Wishes) -> list[Match]:
     said: list[Match] = []
-    for name, label in labels.items():
-        field = _field_named(label, fields) if label and label.strip() else None
-        if field and field in [one.field for one in said]:
-            raise UsageError(f'--map gives two columns to the field "{field.called}".')
+    for name, label in wishes.labels.items():
+        field = _field_named(label, sight, "--map") if label and label.strip() else None
         said.append(Match(column_named(name, columns, "--map"), field, "--map"))
-    return said + match(*left_over(columns, fields, said), subject)
+    for at, (name, label) in enumerate(wishes.later.items(), len(sight.screen.elements)):
+        if not label.strip():
+            raise UsageError(f'--later: give the label of the field for "{name}".')
+        field = Field(label.strip(), at=at, called=label.strip(), later=True)
+        said.append(Match(column_named(name, columns, "--later"), field, "--later"))
+    for label, value in wishes.values.items():
+        field, text = _field_named(label, sight, "--set"), as_text(value)
+        whole = str(Path(text).expanduser().resolve()) if field.kind == "file" and text else text
+        said.append(Match(Column(f"(always {text})", (whole,), fixed=True), field, "--set"))
+    for at, one in enumerate(said):
+        if one.field and one.field.called in [other.field.called for other in said[:at] if other.field]:
+            raise UsageError(f'The field "{one.field.called}" is given two values.')
+        if not one.column.fixed and one.column in [other.column for other in said[:at]]:
+            raise UsageError(f'The column "{one.column.name}" is given two places.')
+    return said
 
 
 def left_over(
@@ -64,17 +76,20 @@ def left_over(
     return [one for one in columns if one not in taken], [one for one in fields if one not in taken]
 
 
-def _field_named(label: str, fields: Sequence[Field]) -> Field:
+def _field_named(label: str, sight: Sight, option: str) -> Field:
+    fields = sight.fields
     found = [one for one in fields if fold(one.called) == fold(label)]
     found = found or [
         one for one in fields if letters(label) and letters(label) in map(letters, (one.label, one.key))
     ]
+    found = [one for one in found if one in sight.own] or found
     names = [one.called for one in found or fields]
     if len(found) > 1:
-        raise UsageError(f'--map: "{label}" could be {listed(names)}.', fix="Give one of those.")
+        raise UsageError(f'{option}: "{label}" could be {listed(names)}.', fix="Give one of those.")
     if not found:
         fix = did_you_mean(label, names) or f"Its fields are {listed(names, 40)}."
-        raise UsageError(f'--map: the form has no field "{label}".', fix=fix)
+        fix += " For one that appears only once others are filled, use --later." * (option == "--map")
+        raise UsageError(f'{option}: the form has no field "{label}".', fix=fix)
     return found[0]
 
 

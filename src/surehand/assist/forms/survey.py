@@ -1,18 +1,18 @@
 """Looking at a form, and working out how a sheet goes into it. Nothing is typed or sent."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from surehand.assist.forms import buttons, settling
 from surehand.assist.forms.columns import Column, columns_of
-from surehand.assist.forms.fields import Field, fields_of
+from surehand.assist.forms.fields import Field
 from surehand.assist.forms.layout import Layout, Wishes
-from surehand.assist.forms.matching import Match, match, subject_of
-from surehand.assist.forms.meaning import Meaning
+from surehand.assist.forms.matching import Match, match
+from surehand.assist.forms.sight import Sight, sight_of
 from surehand.assist.models.client import Models
+from surehand.assist.recovery.ladder import close_a_banner
 from surehand.assist.screens import look
 from surehand.core.deadline import Deadline
 from surehand.core.errors import SurehandError, UsageError, listed
@@ -21,28 +21,15 @@ from surehand.core.snapshot import Element, Snapshot
 from surehand.core.target import Target
 from surehand.core.trail import literal, spelled
 from surehand.core.values import fold
+from surehand.engine.signals import StepFailed
 from surehand.engine.trail import targets_for
 from surehand.engine.walk import Walk
 from surehand.flows.loader import load_steps
 
-_TITLE_PARTS = re.compile(r"\s[-–—·]\s|[|｜_]")
 _NOT_CONTROLS = ("text", "heading", "row", "header")
 # How long a page with fields, but none of the sheet's, gets to draw more.
 _FOR_MORE_FIELDS = 2.0
-
-
-@dataclass(frozen=True)
-class _Sight:
-    screen: Snapshot
-    fields: list[Field]
-    subject: Meaning
-    # The fields that the rules give a column.
-    matched: list[Field]
-
-    @property
-    def is_the_form(self) -> bool:
-        """A list's filters match columns too, but nothing saves them."""
-        return bool(self.matched and buttons.submit_controls(self.screen, self.matched))
+_MOST_UNFOLDED = 6
 
 
 class Survey:
@@ -61,45 +48,64 @@ class Survey:
             await self._perform([{"click": opened[0]}])
             sight = await self._await_a_form()
         await self._require_a_form(sight)
+        sight = await self._unfolded(sight, opened)
         matches = await self._matches(sight, wishes)
         used = [one.field for one in matches if one.field]
-        if not used:
+        shown = [one for one in used if not one.later]
+        if not shown or all(one.column.fixed for one in matches if one.field):
             raise UsageError("No column goes into this form, so there is nothing to enter.")
         submit, name = [literal(label) for label in wishes.submit], ", then ".join(wishes.submit)
         if not submit:
-            control = await self._submit_control(sight.screen, used)
+            control = await self._submit_control(sight.around(shown), shown)
             submit, name = [await self._control(sight.screen, control)], control.name
         targets = {one.at: await self._field(sight.screen, one) for one in used}
-        return Layout(sight.screen.place, self._rows, matches, sight.fields, targets, opened, submit, name)
+        return Layout(
+            sight.screen.place, self._rows, matches, sight.form_of(shown), targets, opened, submit, name
+        )
 
     async def _perform(self, steps: list[Any]) -> None:
         self._looks += 1
         await self._walk.steps(load_steps(steps, Path(), f"steps/look-{self._looks}") if steps else [])
 
-    async def _await_a_form(self) -> _Sight:
+    async def _await_a_form(self) -> Sight:
         """An application may draw its form well after its page has loaded."""
         deadline = Deadline(self._walk.run.settings.timeout)
         while True:
             sight = await self._sight()
+            if sight.screen.modal is not None and not sight.is_the_form and deadline.left:
+                step = load_steps(["back"], Path(), "steps/look")[0]
+                if await close_a_banner(self._walk, step):
+                    continue
             drawn = any(one.kind != "search" for one in sight.fields)
             drawn = drawn or buttons.opening_control(sight.screen, sight.subject) is not None
             if sight.is_the_form or not deadline.left or (drawn and deadline.elapsed > _FOR_MORE_FIELDS):
                 return sight
             await self._walk.run.pause(0.25)
 
-    async def _sight(self) -> _Sight:
-        screen, hints = await look(self._walk), []
+    async def _unfolded(self, sight: Sight, opened: list[Any]) -> Sight:
+        """Unfolds the parts of the form that have a field for a column, and adds those clicks to `opened`."""
+        if len(sight.matched) == sum(not one.idle for one in self._columns):
+            return sight
+        for target in [await self._control(sight.screen, one) for one in sight.folded()[:_MOST_UNFOLDED]]:
+            with suppress(StepFailed):
+                await self._perform([{"click": target}])
+                wider = await self._sight()
+                if {one.column for one in wider.matched} > {one.column for one in sight.matched}:
+                    opened.append(target)
+                    sight = wider
+                else:
+                    await self._perform([{"click": target}])
+        return sight
+
+    async def _sight(self) -> Sight:
+        screen, forms = await look(self._walk), []
         assert screen is not None
         if self._walk.hand.surfaces.last == "browser":
             await self._perform([{"snapshot": 1, "save_as": "page"}])
-            hints = [one for form in self._walk.ledger.names.pop("page")["forms"] for one in form["fields"]]
-        fields = fields_of(screen, hints)
-        headings = [one.name for one in screen.elements if one.role == "heading"][:1]
-        subject = subject_of([screen.modal or _TITLE_PARTS.split(screen.title)[0], *headings])
-        matched = [one.field for one in match(self._columns, fields, subject) if one.field]
-        return _Sight(screen, fields, subject, matched)
+            forms = [form["fields"] for form in self._walk.ledger.names.pop("page")["forms"]]
+        return sight_of(screen, self._columns, forms)
 
-    async def _require_a_form(self, sight: _Sight) -> None:
+    async def _require_a_form(self, sight: Sight) -> None:
         surface, place = self._walk.hand.surfaces.screen, sight.screen.place
         if 2 * len(sight.matched) <= len(self._columns) and surface and await surface.asks_for_sign_in():
             fix = f'Run "surehand login {place}" and add "--profile default", or give --setup FLOW.'
@@ -108,24 +114,27 @@ class Survey:
             fix = "Give the form's own address, or name the control that opens it with --open LABEL."
             raise UsageError(f"There is no form on {place}.", fix=fix)
 
-    async def _matches(self, sight: _Sight, wishes: Wishes) -> list[Match]:
-        run, fields = self._walk.run, sight.fields
-        matches = settling.by_word_and_rule(self._columns, fields, wishes.labels, sight.subject)
+    async def _matches(self, sight: Sight, wishes: Wishes) -> list[Match]:
+        run, matches = self._walk.run, settling.by_word(self._columns, sight, wishes)
+        named = [one.field for one in matches if one.field and not one.field.later]
+        own = sight.own or (sight.form_of(named) if named else [])
 
-        def rest() -> tuple[list[Column], list[Field]]:
+        def rest(fields: Sequence[Field]) -> tuple[list[Column], list[Field]]:
             columns, free = settling.left_over(self._columns, fields, matches)
             return columns, [one for one in free if one.kind != "search" and not _is_covered(one, matches)]
 
-        matches += [Match(one, None, "it is empty") for one in rest()[0] if not one.values]
-        if all(rest()) and run.settings.model:
+        matches += match(*settling.left_over(self._columns, own, matches), sight.subject)
+        matches += [Match(one, None, one.idle) for one in rest(own)[0] if one.idle]
+        if all(rest(own)) and run.settings.model:
             try:
                 matches += await settling.by_model(
-                    self._models, *rest(), samples=not run.settings.open_fields
+                    self._models, *rest(own), samples=not run.settings.open_fields
                 )
             except SurehandError as error:
                 run.notify(str(error))
-        matches += await settling.by_person(self._choose, *rest())
-        return sorted(matches, key=lambda one: self._columns.index(one.column))
+        matches += await settling.by_person(self._choose, *rest(own or sight.fields))
+        order = [*self._columns, *(one.column for one in matches)]
+        return sorted(matches, key=lambda one: order.index(one.column))
 
     async def _submit_control(self, screen: Snapshot, used: Sequence[Field]) -> Element:
         best = buttons.submit_controls(screen, used)
@@ -147,7 +156,7 @@ class Survey:
         return literal(control.name) if len(alike) == 1 else await self._checked(control, "click")
 
     async def _field(self, screen: Snapshot, field: Field) -> Any:
-        if field.role == "group":
+        if field.role == "group" or field.later:
             return literal({"name": field.label, "nth": field.twin} if field.twin else field.label)
         others = [one for one in screen.elements if one.role not in (*_NOT_CONTROLS, "button", "link")]
         alone = field.label and sum(fold(one.name) == fold(field.label) for one in others) == 1

@@ -70,7 +70,7 @@ warehouse: warehouse | depot | 仓库
 code: code | 编码 | 代码 | 编号 | 編號
 id: id | identifier
 number: number | no | num | nr | 号 | 号码
-serial: row | row number | sn | 序号 | 行号
+serial: row | row number | sn | s no | sr no | sl no | seq | 序号 | 行号
 reference: reference | ref | 参考号
 title: title | subject | headline | 标题 | 主题
 description: description | desc | details | 描述 | 说明 | 详情 | 简介

@@ -25,6 +25,10 @@ _REACH = 8
 
 
 def cookie_button(screen: Snapshot) -> Element | None:
+    return next(iter(banner_controls(screen)), None)
+
+
+def banner_controls(screen: Snapshot) -> list[Element]:
     """A row about cookies is a record, and its "Reject" none of our business."""
     elements = screen.elements
     near: list[Element] = []
@@ -36,4 +40,4 @@ def cookie_button(screen: Snapshot) -> Element | None:
         ):
             near += elements[at : at + _REACH]
     buttons = [one for one in near if one.ref and one.role in ("button", "clickable", "link") and not one.row]
-    return next((one for words in _CHOICES for one in buttons if words.fullmatch(fold(one.name))), None)
+    return [one for words in _CHOICES for one in buttons if words.fullmatch(fold(one.name))]

@@ -79,7 +79,7 @@ class Recovery:
             how = self._tries[attempt] == 1 and await _by_waiting(walk, step)
             if not how and (how := await self._by_what_is_known(walk, step, blocked=True)):
                 self._wary.add(step.path)
-            how = how or await _by_closing_a_banner(walk, step) or await self._by_model(walk, step, failed)
+            how = how or await self._by_model(walk, step, failed)
         except SurehandError as error:
             # The step's own failure is what the row reports.
             walk.run.notify(walk.run.redactor.text(f"Recovery did not work: {error}"))
@@ -100,7 +100,7 @@ class Recovery:
                 with suppress(Unusable):
                     await self._apply(walk, step, remedy)
                     return f'did what worked before for "{remedy.sign}"'
-        return ""
+        return await close_a_banner(walk, step)
 
     async def _by_model(self, walk: Walk, step: Step, failed: Outcome) -> str:
         run, position = walk.run, position_of(walk, step)
@@ -191,7 +191,7 @@ async def _by_waiting(walk: Walk, step: Step) -> str:
     return ""
 
 
-async def _by_closing_a_banner(walk: Walk, step: Step) -> str:
+async def close_a_banner(walk: Walk, step: Step) -> str:
     screen = await look(walk)
     button = screen and cookie_button(screen)
     if not button:
