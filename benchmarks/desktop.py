@@ -5,7 +5,7 @@
 It needs scripts/packages/desktop.txt, and Debian's mousepad, galculator, featherpad, geany and keepassxc.
 
 A control counts as usable where `elements` calls it neither disabled, covered nor out of view. The judge uses
-none of the driver's checks. In Pillow's own screenshot, something must be drawn in its bounds or, for an empty
+none of the driver's checks. In Pillow's screenshot, something must be drawn in its bounds or, for an empty
 field, appear there. Then xdotool presses the button at its centre, and the control must answer: its pixels
 change, or it has the focus or the selection. The button is released off the window, so nothing is set off.
 """
@@ -60,9 +60,7 @@ async def speed(bench, rounds):
         fills = [
             await timed(bench.do({"fill": "City", "value": f"张三 {number}"})) for number in range(rounds)
         ]
-        print(
-            f"| Verified fill in the {name.removesuffix('_form')} test form | {median(fills):.0f} ms | 150 ms |"
-        )
+        print(f"| Verified fill in {name} | {median(fills):.0f} ms | 150 ms |")
         await bench.do({"close": None})
 
 

@@ -25,6 +25,22 @@ _SETTINGS = (
 _KEPT = ("SUREHAND_BROWSER",)
 
 
+def pytest_addoption(parser):
+    parser.addoption("--long", action="store_true", help="Also the long tests, and full-sized sheets.")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("long"):
+        config.hook.pytest_deselected(items=[one for one in items if one.get_closest_marker("long")])
+        items[:] = [one for one in items if not one.get_closest_marker("long")]
+
+
+@pytest.fixture
+def size(request):
+    """`size(10, 100)` is the second number under `--long`."""
+    return lambda usual, long: long if request.config.getoption("long") else usual
+
+
 def _isolate(patch, home):
     for name in list(os.environ):
         if name.upper().startswith(_SETTINGS) and name not in _KEPT:

@@ -18,7 +18,7 @@ def chat(monkeypatch):
         yield site
 
 
-def test_it_tells_that_a_person_is_needed_and_that_the_run_ended(till, hand, chat, home):
+def test_it_tells_that_a_person_is_needed_and_that_the_run_ended(till, chat, hand, home):
     (home / "console.url").write_text("http://127.0.0.1:8640")
     run = till.run(BOOK, "private-1", "private-2", yes=False).run_id
     hand.approve(run, all=True)

@@ -4,7 +4,8 @@ from surehand import UsageError
 from surehand.api.inspecting import Inspector
 from tests.apps.site import Site
 
-PAGE = """<title>Orders &lt;b></title><label>Name <input id=n %s></label><div onclick="post()">&lt;i>Open</div>
+PAGE = """<title>Orders &lt;b></title><label>Name <input id=n %s></label>
+<div onclick="post()">&lt;i>Open</div>
 <button onclick="post({name: n.value})">Save</button>"""
 FLOW = """
 steps:

@@ -12,7 +12,8 @@ from tests.apps.site import Reply, Site
 from tests.apps.till import wait_until
 from tests.apps.viewer import MARKUP, tab_in
 
-FORM = """<label>Name <input id=n></label><button onclick="post({name: n.value}).then(() => o.append('Saved'))">
+FORM = """<label>Name <input id=n></label>
+<button onclick="post({name: n.value}).then(() => o.append('Saved'))">
 Save</button><output id=o></output>"""
 ENTER = """
 steps:

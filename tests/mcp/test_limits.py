@@ -13,7 +13,8 @@ FORM = """<label>Note <input id=note></label> <label>File <input type=file></lab
 <button onclick="post({note: $('note').value})">Save</button>"""
 MIRROR = """<label>Password <input id=pw type=password
 oninput="$('echo').textContent = 'Hello ' + this.value"></label>
-<button onclick="$('pw').type = 'text'; this.remove()">Show</button> <p id=echo></p> <label>Note <input></label>"""
+<button onclick="$('pw').type = 'text'; this.remove()">Show</button> <p id=echo></p>
+<label>Note <input></label>"""
 
 
 async def test_a_model_cannot_approve(served, site):

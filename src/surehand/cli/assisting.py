@@ -32,7 +32,7 @@ def _pairs(given: list[str] | None, usage: str) -> dict[str, str]:
     for pair in pairs:
         if len(pair) < 2:
             raise UsageError(f'{usage}, not "{pair[0]}".')
-    return {name: value for name, value in pairs}
+    return {pair[0]: pair[1] for pair in pairs}
 
 
 @commands.command()

@@ -82,14 +82,16 @@ class Display:
     @contextmanager
     def current(self):
         """Makes this the desktop that Surehand sees, and afterwards ends the programs started on it."""
-        before = set(psutil.Process().children(recursive=True))
+        before = set(psutil.process_iter())
         with mock.patch.dict(os.environ, self.environment, clear=True):
             try:
                 yield self
             finally:
-                for process in set(psutil.Process().children(recursive=True)) - before:
+                # A program outlives the command that launched it, so it is known by the display's folder.
+                for process in set(psutil.process_iter()) - before:
                     with suppress(psutil.Error):
-                        if process.environ().get("XDG_RUNTIME_DIR") == str(self.home):
+                        ours = process.environ().get("XDG_RUNTIME_DIR") == str(self.home)
+                        if ours and not process.name().startswith("at-spi"):
                             process.kill()
                 until(lambda: "0x" not in self.run("xprop", "-root", "_NET_CLIENT_LIST"), "windows to close")
 

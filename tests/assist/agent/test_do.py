@@ -17,8 +17,8 @@ def saving(fields):
     return lambda asked: act({"fill_form": fields}, {"click": {"ref": asked.ref("Save")}})
 
 
-def test_100_rows_after_one_planned_row_make_no_further_call(django, sign_in, model, person):
-    rows = sheets.customers(101)
+def test_the_rows_after_one_planned_row_make_no_further_call(django, sign_in, model, person, size):
+    rows = sheets.customers(size(8, 101))
     fields = {"Code": "00001", "Name": "{{ row['Full name'] }}", "Credit limit": "{{ row.Limit }}"}
     fields |= {name: f"{{{{ row.{name} }}}}" for name in ("Email", "Tier", "Joined", "Active")}
     model.script(plan("Fill in the form.", "Save."), saving(fields), done("was added successfully"))

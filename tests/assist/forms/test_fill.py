@@ -16,13 +16,13 @@ def form(*labels, more="", button="<button>Save</button>"):
     return f"<form method=post action=/save>{fields}{more}{button}</form>"
 
 
-def test_100_rows_go_into_django_after_one_question_and_never_twice(django, sign_in, terminal, cli):
-    rows = sheets.customers(100)
+def test_a_sheet_goes_into_django_after_one_question_and_never_twice(django, sign_in, terminal, cli, size):
+    rows = sheets.customers(count := size(10, 100))
     sheets.write_workbook("customers.xlsx", rows)
     command = ["fill", f"{django.url}/admin/crm/customer/add/", "customers.xlsx", "--setup", sign_in]
     screen = terminal(*command, "--save", "kept.yaml", "--results", "results.xlsx")
     for words in (
-        "100 rows for",
+        f"{count} rows for",
         "Full name",
         "Credit limit",
         "Submit: Save",
@@ -34,10 +34,10 @@ def test_100_rows_go_into_django_after_one_question_and_never_twice(django, sign
     screen.type("y\n")
     assert screen.exit_code() == 0, screen.text
     assert sheets.stored(django) == list(map(sheets.as_stored, rows))
-    assert "7 of 7 fields a row, in 100 rows" in screen.text
+    assert f"7 of 7 fields a row, in {count} rows" in screen.text
     assert {one["fields_filled"] for one in sheets.read_workbook("results.xlsx")} == {7}
     again = cli("run", "kept.yaml", "--rows", "results.xlsx", "--yes", "--json")
-    assert (again.json["counts"]["skipped"], len(django.saves())) == (100, 100)
+    assert (again.json["counts"]["skipped"], len(django.saves())) == (count, count)
 
 
 def test_fields_that_move_and_change_their_ids_after_every_submit(site, hand):

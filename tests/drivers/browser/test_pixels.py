@@ -22,7 +22,7 @@ $("c").onclick = ({offsetX: x, offsetY: y}) => {
 };
 draw();
 </script>"""
-ROWS = """<style>button {width: 34px; height: 30px;
+ROWS = """<style>th {width: 80px} button {width: 34px; height: 30px;
   border: 0; background: conic-gradient(red, navy, gold)}</style>
 <table><tr><th>Who<th>Act<tr><td>Alice<td><button onclick="post('Alice')" title=Remove></button>
 <tr><td>Bob<td><button onclick="post('Bob')" title=Remove></button></table>"""
@@ -57,8 +57,8 @@ async def test_a_point_on_save_is_still_a_commit(page):
 async def test_a_template_finds_a_control_and_twins_need_their_row(page, tmp_path):
     await page.open(ROWS)
     whole = Image.open(io.BytesIO(await page.session.picture())).convert("RGB")
-    left, top, *_ = whole.point(lambda level: 255 * (level < 200)).crop((48, 32, 200, 70)).getbbox()
-    icon = await cut(page, (48 + left, 32 + top, 82 + left, 62 + top), tmp_path / "icon.png")
+    left, top, *_ = whole.point(lambda level: 255 * (level < 200)).crop((90, 32, 240, 70)).getbbox()
+    icon = await cut(page, (90 + left, 32 + top, 124 + left, 62 + top), tmp_path / "icon.png")
     assert (await page.fails({"click": {"image": icon}})).code == "ambiguous"
     await page.do({"click": {"image": icon, "row": "Bob"}}, {"expect": {"visible": {"image": icon}}})
     assert page.site.saved == ["Bob"]

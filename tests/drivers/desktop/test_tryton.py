@@ -1,7 +1,6 @@
-"""A real ERP's GTK client, judged by its database. `TRYTON_ROWS=20` makes it a longer run."""
+"""A real ERP's GTK client, judged by its database."""
 
 import csv
-import os
 from pathlib import Path
 
 import pytest
@@ -11,15 +10,15 @@ from tests.apps.desktop.tryton import PASSWORD, Tryton
 NAMES = ["华东贸易有限公司", "O'Brien & Sons", "15% (net) {a}+^~", "007", "Error Ltd"]
 PARTIES = [
     (f"{NAMES[number % 5]} {number}", f"{number} Dock Road\nUnit B", ("上海", "Zürich")[number % 2])
-    for number in range(int(os.environ.get("TRYTON_ROWS", "5")))
+    for number in range(20)
 ]
 
 
 @pytest.mark.timeout(1500)
-def test_rows_arrive_in_tryton_once(display, cli, tmp_path):
-    erp = Tryton(display, tmp_path)
+def test_rows_arrive_in_tryton_once(display, cli, tmp_path, size):
+    erp, parties = Tryton(display, tmp_path), PARTIES[: size(3, 20)]
     with open("parties.csv", "w", encoding="utf-8", newline="") as sheet:
-        csv.writer(sheet).writerows([("Name", "Street", "City"), *PARTIES])
+        csv.writer(sheet).writerows([("Name", "Street", "City"), *parties])
     command = (
         "run",
         Path(__file__).with_name("tryton_parties.yaml"),
@@ -30,7 +29,7 @@ def test_rows_arrive_in_tryton_once(display, cli, tmp_path):
     )
     settings = {"SUREHAND_SECRET_TRYTON": PASSWORD, "SUREHAND_TIMEOUT": "60", "ALLOWED_APPS": "tryton"}
     first = cli(*command, env=settings)
-    assert (first.code, first.json["counts"]["done"]) == (0, len(PARTIES)), first.text
-    assert erp.parties() == PARTIES
-    assert cli(*command, env=settings).json["counts"]["skipped"] == len(PARTIES)
-    assert erp.parties() == PARTIES
+    assert (first.code, first.json["counts"]["done"]) == (0, len(parties)), first.text
+    assert erp.parties() == parties
+    assert cli(*command, env=settings).json["counts"]["skipped"] == len(parties)
+    assert erp.parties() == parties

@@ -19,9 +19,11 @@ from tests.apps.site import Site
 from tests.apps.till import BOOK
 from tests.apps.viewer import MARKUP, own_browser, tab_in
 
-SLOW_FORM = """<label>Name <input id=n></label><label>Password <input type=password oninput="e.textContent = value">
+SLOW_FORM = """<label>Name <input id=n></label>
+<label>Password <input type=password oninput="e.textContent = value">
 </label><p id=e></p><output id=o></output><button id=b disabled onclick="post({name: n.value}).then(() =>
-o.append('Saved'))">Save</button><script>n.oninput = () => setTimeout(() => b.disabled = false, 2500)</script>"""
+o.append('Saved'))">Save</button>
+<script>n.oninput = () => setTimeout(() => b.disabled = false, 2500)</script>"""
 ENTER = """
 steps:
   - navigate: %s

@@ -137,12 +137,12 @@ async def test_a_steps_rule_finds_its_fault_and_passes_the_mended_page(_opened, 
         monkeypatch.setattr(examiner, "look_on", examiner.judge)
         unhurried = {key: value for key, value in step.items() if expected or key not in HASTY}
         await session.act([{"navigate": site.page(html)}, unhurried])
-        assert {one.rule for one in examiner.inspection.findings if one.step} == expected
+        assert {one.rule for one in examiner.inspection.findings} & STEPS.keys() == expected
 
 
 async def test_rows_and_twins_are_no_duplicates_and_a_fault_in_each_row_is_told_once(look):
     rows = "".join(f"<tr><td>{n}<td><a href=/{n}>Edit</a><td><button id=x{n}>✎</button>" for n in range(30))
-    twins = "<form method=post><button>Save</button><button>Save</button></form><a href=/h>Help</a><a href=/h>Help</a>"
+    twins = f"<form method=post>{'<button>Save</button>' * 2}</form>{'<a href=/h>Help</a>' * 2}"
     [finding] = await look(f"<table><tr><th>No<th>Link<th>Do{rows}</table>{twins}")
     assert (finding.rule, finding.count) == ("unnamed-control", 30)
 

@@ -110,10 +110,7 @@ class Pursuit:
         walk, started = self._walk, time.monotonic()
         if walk.run.should_stop() and not walk.ledger.sent:
             raise Interrupted
-        blind = (
-            screen is not None and not any(one.ref for one in screen.elements) and len(screen.elements) < 3
-        )
-        png = await photograph(walk) if view.picture or blind else None
+        png = await photograph(walk) if view.picture or (screen and _says_little(screen)) else None
         acting = Act in tools
         guide = [manual.SYNTAX, _REFS, manual.described(self._verbs)] if acting else []
         instructions = "\n".join([_ROLE, UNTRUSTED, *guide])
@@ -181,3 +178,7 @@ def _recent(log: Sequence[str], room: float) -> str:
         kept.append(line if len(line) <= longest else f"{line[:longest]}…")
         left -= len(kept[-1])
     return "\n".join(reversed(kept))
+
+
+def _says_little(screen: Snapshot) -> bool:
+    return len(screen.elements) < 3 and all(one.role in ("text", "heading") for one in screen.elements)

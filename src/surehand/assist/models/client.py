@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, replace
+from json import JSONDecodeError
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from surehand.assist.models.providers import Endpoint, connect, endpoints
@@ -131,6 +132,7 @@ class Models:
         self, model: "Model", endpoint: Endpoint, asker: Asker, prompt: Prompt, tools: Sequence[type[Tool]]
     ) -> "ModelResponse":
         from pydantic_ai.direct import model_request
+        from pydantic_ai.exceptions import ModelAPIError
         from pydantic_ai.messages import BinaryContent, ModelRequest, UserPromptPart
         from pydantic_ai.models import ModelRequestParameters
         from pydantic_ai.tools import ToolDefinition
@@ -154,13 +156,18 @@ class Models:
             for tool in tools
         ]
         self._calls += 1
-        reply = await model_request(
-            model,
-            [ModelRequest([UserPromptPart(content)], instructions=prompt.instructions)],
-            model_settings={"max_retries": 0, "request_timeout": self._run.settings.model_timeout},
-            model_request_parameters=ModelRequestParameters(function_tools=offered),
-            instrument=False,
-        )
+        try:
+            reply = await model_request(
+                model,
+                [ModelRequest([UserPromptPart(content)], instructions=prompt.instructions)],
+                model_settings={"max_retries": 0, "request_timeout": self._run.settings.model_timeout},
+                model_request_parameters=ModelRequestParameters(function_tools=offered),
+                instrument=False,
+            )
+        except ModelAPIError as error:
+            if isinstance(error.__cause__, JSONDecodeError):
+                raise Unusable("It was not JSON.") from None
+            raise
         used = reply.usage
         facts: dict[str, Any] = {"step": asker.step, "purpose": asker.purpose, "model": str(endpoint)}
         facts |= {"input_tokens": used.input_tokens, "output_tokens": used.output_tokens}

@@ -73,6 +73,8 @@ async def _pick(entry: Entry, day: date) -> bool:
     give_up, turned_from = entry.deadline.elapsed + _FOR_A_CALENDAR, None
     while entry.deadline.elapsed < give_up:
         step = await found.call("calendar", day.year, day.month, day.day)
+        if step.get("moving") and entry.deadline.left:
+            give_up = entry.deadline.elapsed + _FOR_A_CALENDAR
         if "node" not in step or step["at"] == turned_from:
             await entry.surface.next_change(0.03)
             continue

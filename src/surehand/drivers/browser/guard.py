@@ -53,6 +53,15 @@ class Guard:
             with suppress(Error):
                 answer = "Fetch.continueRequest" if allowed else "Fetch.failRequest"
                 await self.session.send(answer, {"requestId": event["requestId"], **reason})
+                if document and not allowed:
+                    await self._close_if_blank(event["frameId"])
+
+    async def _close_if_blank(self, frame: str) -> None:
+        """A new tab whose first page was refused would stay in front, and slow the one that is in use."""
+        if all(tab.id != frame for owner in self.owners for tab in owner.all):
+            target = (await self.session.send("Target.getTargetInfo", {"targetId": frame}))["targetInfo"]
+            if target["type"] == "page":
+                await self.session.send("Target.closeTarget", {"targetId": frame})
 
     async def _permits(self, event: dict[str, Any]) -> bool:
         request = event["request"]

@@ -19,6 +19,16 @@ _ON_WINDOWS = (
     "Chromium/Application/chrome.exe",
 )
 _ON_MACOS = ("Google Chrome", "Microsoft Edge", "Chromium")
+# Chromium heeds only the last `--disable-features`, so this repeats Playwright's own, as a test checks.
+_FEATURES_OFF = (
+    "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,HttpsUpgrades,"
+    "HttpsFirstBalancedModeAutoEnable,LensOverlay,MediaRouter,PaintHolding,"
+    "SuppressFullscreenFromUnfocusedView,ThirdPartyStoragePartitioning,AvoidCorsURLLoaderRestartOnRedirect,"
+    "TcpPortRandomizationWin,OptimizationHints,NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch,"
+    "msForceBrowserSignIn,msEdgeUpdateLaunchServicesPreferredVersion,"
+    # Each window would load the address bar's lists as pages of their own, which doubles its cost.
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup"
+)
 _INSTALL = 'Install Chrome, Edge or Chromium, run "playwright install chromium", or set SUREHAND_BROWSER.'
 
 
@@ -50,6 +60,7 @@ async def launch(playwright: Playwright, settings: Settings, *, headless: bool) 
         return await playwright.chromium.launch(
             executable_path=program,
             headless=headless,
+            args=[f"--disable-features={_FEATURES_OFF}"],
             # Chromium refuses its sandbox to root, and Playwright would turn it off for everyone.
             chromium_sandbox=sys.platform == "win32" or os.geteuid() != 0,
             # Ctrl-C ends a run at a safe point, for which the browser must still be there.

@@ -116,6 +116,8 @@ async def _group(entry: Entry) -> Any:
     for choice in entry.field["choices"]:
         if choice["checked"] != (choice in wanted) and (choice in wanted or entry.field["multiple"]):
             await entry.click(choice["node"])
+            # A kit works out the next choice from the last one that it has drawn.
+            await entry.found.tab.call(entry.found.frame, "calm", 20, 500)
     content = await entry.leave()
     if sorted(content) != sorted(choice["label"] for choice in wanted):
         raise entry.mismatch(content)

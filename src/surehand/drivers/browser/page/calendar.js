@@ -56,6 +56,7 @@ function calendarStep(el, year, month, day) {
     (one) => dayCells(one).length >= 28,
   );
   if (!popup) return { waits: "opened no calendar" };
+  if (isMoving(popup)) return { moving: true };
   const days = dayCells(popup);
   const at = monthShown(popup, days);
   if (!at) return { waits: "has a calendar whose month cannot be read" };

@@ -7,9 +7,13 @@ const { setTimeout: nativeTimeout, requestAnimationFrame: nativeFrame } = window
 const nativeListen = EventTarget.prototype.addEventListener;
 const listen = (target, type, listener) => nativeListen.call(target, type, listener, true);
 const nap = (ms) => new Promise((resolve) => nativeTimeout(resolve, ms));
-// A tab in the background draws no frames.
+// A busy machine draws its frames late. A tab in the background draws none, and is waited for only once.
+let draws = true;
 const nextFrame = () =>
-  Promise.race([new Promise((resolve) => nativeFrame(resolve)), nap(50)]).then(() => lookAgain());
+  Promise.race([
+    new Promise((resolve) => nativeFrame(() => resolve((draws = true)))),
+    nap(draws && !document.hidden ? 1000 : 50),
+  ]).then((drawn) => ((draws = !!drawn), lookAgain()));
 
 /** Puts `around(call, self, args)` in the place of a built-in method. */
 function wrap(owner, name, around) {

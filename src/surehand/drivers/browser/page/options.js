@@ -153,7 +153,8 @@ async function turnList(el, toTop) {
 async function closePopups(el) {
   const open = () => (
     lookAgain(),
-    el.isConnected ? popupsOf(el).filter((popup) => floats(popup) && !faded(popup)) : []
+    // One that fades in is clear until its first frame.
+    el.isConnected ? popupsOf(el).filter((popup) => floats(popup) && (!faded(popup) || isMoving(popup))) : []
   );
   const presses = ["pointerdown", "mousedown", "pointerup", "mouseup"];
   const shell = shellOf(el);

@@ -59,14 +59,16 @@ class XTestInput:
         # A left-handed mouse has its buttons swapped.
         return list(self._display.get_pointer_mapping()).index(_BUTTONS[button]) + 1
 
-    def _tap(self, buttons: list[int]) -> None:
-        for button in buttons:
-            self._display.xtest_fake_input(X.ButtonPress, button)
+    def _tap(self, buttons: list[int], pause: int = 0) -> None:
+        """The server waits `pause` milliseconds before each press but the first."""
+        for at, button in enumerate(buttons):
+            self._display.xtest_fake_input(X.ButtonPress, button, time=pause if at else 0)
             self._display.xtest_fake_input(X.ButtonRelease, button)
         self._display.sync()
 
     def click(self, button: Button, count: int) -> None:
-        self._tap([self._physical(button)] * count)
+        # Qt takes two presses in the same millisecond for no double click.
+        self._tap([self._physical(button)] * count, pause=5)
 
     def hold(self, down: bool) -> None:
         self._send(X.ButtonPress if down else X.ButtonRelease, self._physical("left"))

@@ -10,6 +10,7 @@ from surehand.core.values import as_text, readings, same
 from surehand.drivers.desktop.hands import is_typable, tries
 from surehand.drivers.desktop.node import Node
 from surehand.drivers.desktop.widgets.job import Filled, Job
+from surehand.drivers.desktop.wording import credential_of
 
 _SHOWN_DATE = re.compile(r"(\d+)(\D+)(\d+)(\D+)(\d+)(\D*)(\d+:\d\d(:\d\d)?)?")
 # Only day-first can hold this day, and only month-first its mirror image.
@@ -20,6 +21,9 @@ _NUMBER_IN_WORDS = re.compile(r"[^\d+-]*([+-]?[\d.,\s]*\d)\D*")
 async def fill_text(job: Job) -> Filled:
     entry = next((node for node in job.node.walk() if node.role == "textbox"), job.node)
     before = entry.value or ""
+    # Not every tree says which fields hide their text.
+    if job.secret and credential_of(job.node) == "password":
+        entry.states.add("password")
     if "\n" in job.text.strip() and "multiline" not in entry.states:
         raise Failure(Code.BAD_VALUE, f"{job.node} takes one line, and the value has several.")
     await _take_focus(job, entry)
