@@ -25,6 +25,7 @@ BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = BIN / ("python.exe" if os.name == "nt" else "python")
 LOCK = ROOT / "requirements.lock"
 KITS = ROOT / "tests" / "kits"
+OLD_DJANGO = TOOLS / "django3"
 EVERYTHING = ("--all-extras", "--group", "dev")
 NODE_INSTALLERS = {
     "brew": ("install", "node"),
@@ -159,6 +160,16 @@ def install_kits() -> None:
         stamp.write_text(wanted)
 
 
+def install_old_django() -> None:
+    """Flows made on it must run on the present one. It needs two modules that Python has dropped."""
+    wanted = ("django==3.2.25", "setuptools==80.9.0", "legacy-cgi==2.6.3; python_version >= '3.13'")
+    if not holds(stamp := OLD_DJANGO / ".installed", str(wanted)):
+        say(f"Installing Django 3.2 into {OLD_DJANGO}")
+        where = ("--python", PYTHON, "--target", OLD_DJANGO, "--compile-bytecode")
+        run(uv(), "pip", "install", "--quiet", *where, *wanted)
+        stamp.write_text(str(wanted))
+
+
 def hand_over(*arguments: str, cwd: Path | None = None) -> int:
     path = os.pathsep.join([str(BIN), os.environ.get("PATH", "")])
     line, environment = [str(PYTHON), "-m", *arguments], {**os.environ, "PATH": path}
@@ -183,6 +194,7 @@ def test(arguments: list[str]) -> int:
     if shutil.which("apt-get") and listed_packages():
         install_debian(listed_packages())
     install_kits()
+    install_old_django()
     return hand_over("pytest", "--numprocesses=auto", "--maxprocesses=4", *arguments, cwd=ROOT)
 
 

@@ -9,6 +9,7 @@ PASSWORD = "tracker-pass-9"
 # Roundup's own server refuses to run as root, so the tracker is served as a WSGI application.
 _SERVE = """
 import sys
+from pathlib import Path
 from socketserver import ThreadingMixIn
 from wsgiref.simple_server import WSGIServer, make_server
 
@@ -23,6 +24,9 @@ options = f"tracker_web={url},mail_domain=localhost,mail_host=localhost,mail_deb
 tool = AdminTool()
 tool.force, out, sys.stdout = True, sys.stdout, sys.stderr
 tool.do_install(home, ["install", template, "sqlite", options])
+# As it comes, the editor of the jinja2 template fetches icons and a dictionary from other hosts.
+page, offline = Path(home, "html", "issue.item.html"), "autoDownloadFontAwesome: false, spellChecker: false,"
+page.write_text(page.read_text("utf-8").replace("new SimpleMDE({", "new SimpleMDE({" + offline), "utf-8")
 tracker = instance.open(home)
 tracker.init(password.Password(secret, scheme="PBKDF2", config=tracker.config))
 server.set_app(RequestDispatcher(home))
@@ -57,3 +61,6 @@ class Roundup:
             left join _user u on u.id = i._assignedto order by i.id"""
         with closing(sqlite3.connect(self._home / "db" / "db")) as database:
             return database.execute(query).fetchall()
+
+    def notes(self):
+        return [path.read_text("utf-8") for path in sorted(self._home.glob("db/files/msg/*/*"))]

@@ -191,3 +191,21 @@ async def test_it_passes_its_own_inspector(console):
     inspection = inspector.examiner.inspection
     assert all("Surehand console" in screen.title for screen in inspection.screens)
     assert (len(inspection.screens), inspection.findings) == (len(paths), [])
+
+
+async def test_a_repair_is_reviewed_in_the_inbox_and_written_into_its_flow(own_console, browser, cli):
+    with Site() as site:
+        flow = own_console.till.flow(
+            f"steps:\n  - navigate: {site.url}\n  - fill: City  # ours\n    value: x\n"
+        )
+        for label in ("City", "Town"):
+            site.page(f"<label>{label} <input name=city></label>")
+            assert cli("run", flow).code == 0
+    async with tab_in(browser, base_url=own_console.url, locale="en-GB") as tab:
+        await tab.goto(own_console.link)
+        await tab.goto("/inbox")
+        await expect(tab.locator("ins")).to_contain_text("fill: Town")
+        assert await tab.evaluate("[...document.images].filter((one) => one.naturalWidth).length") == 2
+        await button(tab, "Write it into the flow").click()
+        await expect(tab.get_by_text("Nothing needs you")).to_be_visible()
+    assert "- fill: Town  # ours" in flow.read_text()

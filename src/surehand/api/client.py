@@ -12,6 +12,7 @@ from surehand.api.assisting import Assisting, assistance_for
 from surehand.api.drivers import Drivers
 from surehand.api.intake import check_rows, checked_uses, require_secrets, results_path, take_in
 from surehand.api.library import find_flow
+from surehand.api.repairing import mending
 from surehand.api.reporting import Reporting
 from surehand.api.webhook import announcing
 from surehand.core.driver import Workplace
@@ -240,7 +241,8 @@ class AsyncSurehand(Assisting, Reporting):
         context.assistant = assistance = assistance_for(context, flow)
         self._working.append(context)
         try:
-            yield context
+            with mending(context, flow, assistance.models):
+                yield context
         finally:
             self._working = [other for other in self._working if other is not context]
             await drivers.close()

@@ -1,5 +1,6 @@
 """Commands that help to write flows and to set up."""
 
+import sys
 from typing import Annotated
 
 from typer import Argument, Context, Exit, Option, Typer
@@ -25,11 +26,15 @@ def check(
 ) -> None:
     """Find the mistakes in a flow and its sheet. Nothing is opened."""
     from surehand import Surehand
+    from surehand.api.repairing import warnings
 
     o.refuse_strays(context)
-    count = Surehand().check(
+    hand = Surehand()
+    count = hand.check(
         flow, rows=rows, sheet=sheet, header_row=header_row, dates=dates, vars=o.variables(var)
     )
+    for warning in warnings(flow, hand.settings.home):
+        print(f"Warning: {warning}", file=sys.stderr)
     print(f"{flow.name} is in order" + (f", and so are the {count} rows of {rows.name}." if rows else "."))
 
 
@@ -118,7 +123,6 @@ def doctor(
 @secret.command("set")
 def set_secret(name: SecretName) -> None:
     """Store a secret. It is asked for, or read from standard input."""
-    import sys
     from getpass import getpass
 
     from surehand import UsageError

@@ -18,7 +18,7 @@ def demo(
     serve: Annotated[
         bool, Option("--serve", help="Only start the demo CRM, to try your own flows on.")
     ] = False,
-    port: Annotated[int, Option(help="The CRM's port; by default any free one.")] = 0,
+    port: Annotated[int, Option(help="The CRM's port; by default 8765, or any free one.")] = 0,
     yes: o.Yes = False,
     headed: o.Headed = False,
     json: o.Json = False,

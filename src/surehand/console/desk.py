@@ -11,8 +11,10 @@ from typing import Annotated, Any, BinaryIO
 
 from fastapi import Depends, Request
 
+from surehand.api import repairing
 from surehand.api.history import person
 from surehand.api.reporting import Reporting
+from surehand.assist.repair.review import Review
 from surehand.console.shelf import Shelf
 from surehand.console.workers import Workers
 from surehand.core.errors import UsageError
@@ -101,6 +103,18 @@ class Desk(Reporting):
             except UsageError as error:
                 raise UsageError(f"It is approved, but the run cannot go on here. {error}") from None
         return None
+
+    def repairs(self) -> dict[str, Review]:
+        return {one.id: one for one in repairing.all_pending(self.settings.home)}
+
+    def repair(self, name: str) -> Review:
+        if review := self.repairs().get(name):
+            return review
+        raise Missing("That repair has been dealt with, or its flow has changed.")
+
+    def review(self, name: str, *, apply: bool) -> None:
+        repair = self.repair(name).repair
+        (repairing.apply if apply else repairing.discard)(Path(repair.flow), self.settings.home, [repair.key])
 
     def results(self, run: str) -> bytes:
         """The rows with their status, reason and outputs, as a workbook."""

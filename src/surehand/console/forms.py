@@ -77,3 +77,9 @@ def settle(
     desk: AtDesk, run: str, line: Line, found: Annotated[Literal["done", "not-done"], Form()], back: Back
 ) -> Response:
     return _to(back, desk.settle(run, line, done=found == "done").run_id, found)
+
+
+@routes.post("/repairs/{name}")
+def review(desk: AtDesk, name: str, answer: Annotated[Literal["apply", "discard"], Form()]) -> Response:
+    desk.review(name, apply=answer == "apply")
+    return _to("inbox", "", answer)

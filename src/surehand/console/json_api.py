@@ -48,9 +48,19 @@ class OpenQuestion(Question):
 
 
 @dataclass(frozen=True)
+class OpenRepair:
+    id: str
+    flow: str
+    run_id: str
+    reason: str
+    diff: str
+
+
+@dataclass(frozen=True)
 class Inbox:
     questions: list[OpenQuestion]
     in_doubt: list[RowState]
+    repairs: list[OpenRepair]
 
 
 class Reply(BaseModel):
@@ -180,7 +190,25 @@ def settle_row(desk: AtDesk, run: str, line: Line, done: Annotated[bool, Body(em
 def show_inbox(desk: AtDesk, limit: Limit = 200) -> Response:
     """What waits for a person, in all runs."""
     asked = [OpenQuestion(**vars(one), id=number) for number, one in desk.queries.open_questions().items()]
-    return _json(asdict(Inbox(asked, [_row(*doubt) for doubt in desk.queries.doubts(limit)[1]])))
+    repairs = [
+        OpenRepair(name, one.repair.flow, one.repair.run_id, one.repair.reason, one.diff)
+        for name, one in desk.repairs().items()
+    ]
+    return _json(asdict(Inbox(asked, [_row(*doubt) for doubt in desk.queries.doubts(limit)[1]], repairs)))
+
+
+@routes.post("/repairs/{name}", status_code=204)
+def review_repair(desk: AtDesk, name: str, apply: Annotated[bool, Body(embed=True)]) -> None:
+    """Writes a repair into its flow, or forgets it."""
+    desk.review(name, apply=apply)
+
+
+@routes.get("/repairs/{name}/{when}", response_class=Response)
+def download_repair_picture(desk: AtDesk, name: str, when: Literal["before", "after"]) -> Response:
+    """A PNG of the control, outlined."""
+    if path := getattr(desk.repair(name), when):
+        return FileResponse(path, media_type="image/png")
+    raise Missing("There is no such picture.")
 
 
 @routes.get("/runs/{run}/report", response_class=Response)

@@ -21,7 +21,7 @@ AUDIT_FILTERS = ("run", "flow", "since", "until", "verdict", "text")
 
 def framed(request: Request, desk: Desk, template: str, status: int = 200, **names: Any) -> HTMLResponse:
     """A page with the navigation, which counts what waits for a person."""
-    waiting = len(desk.queries.open_questions()) + desk.queries.doubts(0)[0]
+    waiting = len(desk.queries.open_questions()) + desk.queries.doubts(0)[0] + len(desk.repairs())
     return page(request, template, status, waiting=waiting, workers=desk.workers, **names)
 
 
@@ -79,6 +79,7 @@ def inbox(request: Request, desk: AtDesk) -> HTMLResponse:
         doubts=doubts,
         more=total - len(doubts),
         stories=stories,
+        repairs=desk.repairs().values(),
     )
 
 

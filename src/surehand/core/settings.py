@@ -67,7 +67,7 @@ class Settings(BaseSettings):
     open_fields: Names = []
     """Labels of password, card or identity-number fields that may take row data. It is masked in views."""
     model: str = ""
-    """A model as `provider:name`, such as `anthropic:claude-sonnet-4-5`; with a base URL, a bare name."""
+    """A model as `provider:name`, such as `anthropic:claude-sonnet-5-5`; with a base URL, a bare name."""
     model_base_url: str = ""
     """The model's address, where it is not the provider's own."""
     model_api_key: SecretStr | None = None

@@ -5,6 +5,7 @@ Email, Phone, Tier, Joined, Credit limit, Active, Notes); orders with inline lin
 """
 
 import json
+import os
 import sqlite3
 import subprocess
 import sys
@@ -15,13 +16,19 @@ from pathlib import Path
 # It is spelled differently in a URL, in HTML and in JSON, so that a leak in any of them can be told.
 PASSWORD = 'Tr0ub4dor &"zq7/密'
 HERE = Path(__file__).parent
+LOOKS = {
+    "": {},
+    "3.2": {"PYTHONPATH": str(HERE.parents[2] / ".tools" / "django3")},
+    "unfold": {"ADMIN_SKIN": "unfold"},
+    "chinese": {"ADMIN_LANGUAGE": "zh-hans"},
+}
 
 
 class DjangoAdmin:
-    def __init__(self, folder, *, python=sys.executable, apps=()):
-        """`python` may have another version of Django. `apps` come first, as a skin needs."""
+    def __init__(self, folder, look=""):
+        """`look` is one of `LOOKS`."""
         self._database = Path(folder) / "django.db"
-        self._python, self._apps = python, apps
+        self._variables = LOOKS[look]
         self._process = None
         self.port = 0
 
@@ -39,8 +46,9 @@ class DjangoAdmin:
     def start(self):
         """Starts the server unless it is running. After `stop`, it has the same port and records."""
         if self._process is None:
-            line = [self._python, HERE / "server.py", self._database, str(self.port), PASSWORD, *self._apps]
-            self._process = subprocess.Popen(line, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+            line = [sys.executable, HERE / "server.py", self._database, str(self.port), PASSWORD]
+            pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+            self._process = subprocess.Popen(line, env=os.environ | self._variables, **pipes)
             self.port = int(self._process.stdout.readline())
 
     def stop(self):

@@ -1,4 +1,4 @@
-"""The server's process: `server.py DATABASE PORT PASSWORD [APP...]`. It needs only Django, 3.2 or later."""
+"""The server's process: `server.py DATABASE PORT PASSWORD`. It needs only Django, 3.2 or later."""
 
 import os
 import sys
@@ -13,7 +13,8 @@ from hooks import Hooks
 _CONTRIB = ("admin", "auth", "contenttypes", "sessions", "messages", "staticfiles")
 
 
-def configure(database, apps):
+def configure(database):
+    apps = os.environ.get("ADMIN_SKIN", "").split()
     processors = ["django.template.context_processors.request"]
     processors += ["django.contrib.auth.context_processors.auth"]
     processors += ["django.contrib.messages.context_processors.messages"]
@@ -47,6 +48,7 @@ def configure(database, apps):
         DEFAULT_AUTO_FIELD="django.db.models.AutoField",
         STATIC_URL="/static/",
         USE_TZ=False,
+        LANGUAGE_CODE=os.environ.get("ADMIN_LANGUAGE", "en-us"),
         # These two only make the start and the sign-in quick.
         MIGRATION_MODULES=dict.fromkeys(_CONTRIB),
         PASSWORD_HASHERS=["django.contrib.auth.hashers.MD5PasswordHasher"],
@@ -77,9 +79,9 @@ class Quiet(WSGIRequestHandler):
         pass
 
 
-def main(database, port, password, *apps):
+def main(database, port, password):
     new = not os.path.exists(database)
-    configure(database, apps)
+    configure(database)
     if new:
         create_tables(password)
     from django.contrib.staticfiles.handlers import StaticFilesHandler

@@ -39,7 +39,7 @@ def endpoints(settings: Settings, purpose: str) -> list[Endpoint]:
     """The model and its fallback. `purpose` names what needs them, for the message where none is set."""
     if not settings.model:
         fix = (
-            'Set SUREHAND_MODEL, such as "anthropic:claude-sonnet-4-5", "deepseek:deepseek-chat" or '
+            'Set SUREHAND_MODEL, such as "anthropic:claude-sonnet-5-5", "deepseek:deepseek-chat" or '
             '"ollama:qwen3"; see docs/models.md.'
         )
         raise UsageError(f"{purpose} needs a model, and none is set.", fix=fix)

@@ -4,7 +4,9 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, cast
 
 from surehand.core.errors import Failure
+from surehand.core.likeness import Lineup
 from surehand.core.target import Target
+from surehand.drivers.browser.likeness import lineup
 from surehand.drivers.browser.locating import Found, Purpose, locate
 
 if TYPE_CHECKING:
@@ -15,7 +17,10 @@ _KINDS_AMONG_FRAMES = 8
 
 
 class Recognising:
-    """The part of the browser's surface that tells what a control is called."""
+    """The part of the browser's surface that tells what a control is called, and what it looks like."""
+
+    async def lineup(self, target: Target, purpose: str) -> Lineup:
+        return await lineup(cast("BrowserSurface", self), target, purpose)
 
     async def targets_for(self, target: Target, purpose: str) -> list[Target]:
         surface, wanted = cast("BrowserSurface", self), cast(Purpose, purpose)

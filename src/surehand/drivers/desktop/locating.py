@@ -111,32 +111,32 @@ class Locator:
 
     async def _at(self, scene: Scene, box: Box, role: str) -> Node:
         """What is at a place. Policy must know a Save button however the flow pointed at it."""
-        under = _under(scene, box.centre)
+        found = under(scene, box.centre)
         if (
-            under is None
+            found is None
             and self.stage.looker.can_read_pixels
             and await self.stage.looker.read_canvases(scene)
         ):
-            under = _under(scene, box.centre)
+            found = under(scene, box.centre)
         # Tree and template agree. A bare point has nothing to agree with, and may have drifted.
         if (
-            under
-            and not under.guessed
+            found
+            and not found.guessed
             and role == "image"
-            and under.role in CONTROLS
-            and under.box.area < box.area * 16
+            and found.role in CONTROLS
+            and found.box.area < box.area * 16
         ):
-            return under
+            return found
         window = next((one for one in scene.windows if one.box.holds(box.centre)), scene.front)
         node = Node(f"{window.id}:{role}:{box}", role, box, guessed=True, view=box)
         node.window = window
-        if under:
-            node.role = under.role if under.role in CONTROLS else role
-            node.name, node.value, node.states, node.row = under.called, under.value, under.states, under.row
+        if found:
+            node.role = found.role if found.role in CONTROLS else role
+            node.name, node.value, node.states, node.row = found.called, found.value, found.states, found.row
         return node
 
 
-def _under(scene: Scene, point: Point) -> Node | None:
+def under(scene: Scene, point: Point) -> Node | None:
     for layer in scene.layers():
         hits = [
             node

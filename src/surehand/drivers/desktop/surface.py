@@ -8,13 +8,16 @@ from typing import Any
 from surehand.core.actions import Params
 from surehand.core.driver import Aim, Effects, Sighting, Surface, Workplace
 from surehand.core.errors import Failure, NotYet
+from surehand.core.likeness import Lineup
 from surehand.core.snapshot import Snapshot
+from surehand.core.target import Target
 from surehand.drivers.desktop.aftermath import Aftermath, Habits
 from surehand.drivers.desktop.attachment import Attachment
 from surehand.drivers.desktop.desk import Desk
 from surehand.drivers.desktop.entries import Entries
 from surehand.drivers.desktop.locating import Locator
 from surehand.drivers.desktop.platform import Unresponsive
+from surehand.drivers.desktop.recognising import PURPOSES, lineup_in, targets_of
 from surehand.drivers.desktop.showing import masked_picture, snapshot_of
 from surehand.drivers.desktop.sighting import SIGHTS
 from surehand.drivers.desktop.stage import Stage
@@ -89,6 +92,16 @@ class DesktopSurface(Surface):
 
     async def observe(self) -> Snapshot:
         return await snapshot_of(self.stage, self.locator.refs, self.place)
+
+    async def targets_for(self, target: Target, purpose: str) -> list[Target]:
+        wanted = PURPOSES.get(purpose, "use")
+        return targets_of(*await self.locator.one(await self.stage.recent(), target, wanted), wanted)
+
+    async def lineup(self, target: Target, purpose: str) -> Lineup:
+        scene = await self.stage.recent()
+        if not scene.windows:
+            return Lineup(self.place)
+        return lineup_in(scene, self.locator.refs, target, PURPOSES.get(purpose, "use"), self.place)
 
     async def picture(self, *, whole: bool = False) -> bytes | None:
         if self.stage.looker.attachment is None:

@@ -248,7 +248,7 @@ def _node(key: str, handle: Handle) -> Node:
         "toggles": role == "button" and element.checked is not None,
         "editable": typed and (element.editable or role == "spinbutton"),
         "readonly": role == "textbox" and element.enabled and not element.editable,
-        "password": natives & _PASSWORDS,
+        "password": natives & _PASSWORDS or (typed and node.value and not node.value.strip("•●")),
         "multiline": typed and (natives & _MULTILINE or element.role == "text_area" or box.height > 40),
     }
     node.states = {name for name, holds in flags.items() if holds}

@@ -121,6 +121,7 @@ function chipsOf(el) {
 }
 /** An editor's text, a line for each paragraph. */
 function editorText(el) {
+  if (mirrorOf(el)) return mirrorOf(el).getValue();
   const body = editorBody(el) ?? el;
   const blocks = [...body.childNodes].every(
     (node) => node.nodeType === 1 && node.matches("p,div,h1,h2,h3,ul,ol,blockquote,pre"),

@@ -62,9 +62,11 @@ const NATIVE_FIELD = "input:not([type=hidden]),select,textarea";
 const WIDGET_CLASS =
   /autocomplete|(?<!un)select(?!ed|ion|able|-none)|dropdown|picker|date-?editor|cascader|combo|chosen|choices/i;
 
-const editorBody = (el) => (el.contentDocument?.body?.isContentEditable ? el.contentDocument.body : null);
-const isEditor = (el) =>
-  el.localName === "iframe" ? !!editorBody(el) : el.isContentEditable && !el.parentElement?.isContentEditable;
+// CodeMirror 5, which most Markdown editors are, draws its text and takes keys in a hidden field.
+const mirrorOf = (el) => (el.classList.contains("CodeMirror") && el.CodeMirror) || null;
+const editorBody = (el) =>
+  el.contentDocument?.body?.isContentEditable ? el.contentDocument.body : mirrorOf(el)?.getInputField();
+const isEditor = (el) => !!editorBody(el) || (el.isContentEditable && !el.parentElement?.isContentEditable);
 
 function takesClicks(el) {
   if (listensFor(el, "click", "mousedown", "pointerdown", "dblclick")) return true;
@@ -143,6 +145,7 @@ function selectBehind(el) {
 const drawnSelects = perLook(() => all("select").filter((el) => faceOf(el) && faceOf(el) !== el));
 /** Whether an element only draws, or only stores, the state of another control. */
 function standsIn(el) {
+  if (el.localName === "textarea" && closest(el, mirrorOf, 2)) return true;
   if (el.matches("input"))
     return (
       el.matches("[aria-hidden=true][tabindex='-1']") ||
@@ -152,7 +155,7 @@ function standsIn(el) {
   return !!native && native.matches("input") && faceOf(native) === el;
 }
 const isUsable = (el) => !!faceOf(el) && !selectBehind(el) && !standsIn(el);
-const FIELD_CANDIDATES = `${NATIVE_FIELD},iframe,[contenteditable],[role],[aria-haspopup],[class*=elect],[class*=ropdown],[class*=icker],[class*=ombo],[class*=ascader]`;
+const FIELD_CANDIDATES = `${NATIVE_FIELD},iframe,.CodeMirror,[contenteditable],[role],[aria-haspopup],[class*=elect],[class*=ropdown],[class*=icker],[class*=ombo],[class*=ascader]`;
 const fieldsIn = perLook((scope) => {
   const near = all(FIELD_CANDIDATES, scope).flatMap((el) =>
     WIDGET_CLASS.test(classOf(el)) ? [el, ...el.children] : [el],

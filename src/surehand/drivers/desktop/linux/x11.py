@@ -198,6 +198,17 @@ class X11Screen:
             self._root.change_attributes(event_mask=X.NoEventMask)
         return False
 
+    async def manager_caught_up(self, seconds: float) -> None:
+        """A window manager answers a question about frames only after the events that came before it."""
+        request = "_NET_REQUEST_FRAME_EXTENTS"
+        if not self._has(self._get(self._root, "_NET_SUPPORTED"), request):
+            return
+        probe, give_up = self._root.create_window(0, 0, 1, 1, 0, X.CopyFromParent), time.monotonic() + seconds
+        self._ask_manager(Window(probe.id, 0, "", Box()), request)
+        while not self._get(probe, "_NET_FRAME_EXTENTS") and time.monotonic() < give_up:
+            await asyncio.sleep(0.005)
+        probe.destroy()
+
     def obstacle(self, window: Window | None) -> str:
         return _WAYLAND if window is None and on_wayland() else ""
 

@@ -93,7 +93,7 @@ class XTestInput:
             raise Failure(Code.NOT_ACTIONABLE, "The keyboard's layout has no unused key to type with.")
         locked = bool(self._root.query_pointer().mask & X.LockMask)
         self._toggle_caps_lock(locked)
-        codes: dict[str, int] = {}
+        used = spare[: len(set(text))]
         try:
             while text:
                 codes = dict(zip(dict.fromkeys(text), spare, strict=False))
@@ -110,10 +110,12 @@ class XTestInput:
                 await self._wait_for(window)
                 text = text[length:]
         finally:
-            for code in spare:
+            for code in used:
                 self._display.change_keyboard_mapping(code, [[X.NoSymbol] * 2])
             self._toggle_caps_lock(locked)
             self._display.sync()
+        # It takes each change of the layout in, and holds clicks back until it has.
+        await self._screen.manager_caught_up(PATIENCE * 3)
 
     def _toggle_caps_lock(self, needed: bool) -> None:
         for down in (True, False) if needed else ():

@@ -53,7 +53,7 @@ async def windows(surface: DesktopSurface, action: Windows) -> Aim:
     return Aim(perform, "the desktop")
 
 
-def _titled(surface: DesktopSurface, pattern: str) -> tuple[Window, Attachment]:
+def titled(surface: DesktopSurface, pattern: str) -> tuple[Window, Attachment]:
     every, screen = _all_windows(surface), surface.stage.desk.screen
     found = [window for window in every if title_matches(pattern, window.title, whole=True)]
     found = found or [window for window in every if title_matches(pattern, window.title)]
@@ -88,7 +88,7 @@ def _titled(surface: DesktopSurface, pattern: str) -> tuple[Window, Attachment]:
 
 @DesktopSurface.handles(Focus)
 async def focus(surface: DesktopSurface, action: Focus) -> Aim:
-    window, attachment = _titled(surface, action.title)
+    window, attachment = titled(surface, action.title)
 
     async def perform(deadline: Deadline) -> Done:
         await _attach(surface, attachment, window)
@@ -166,8 +166,8 @@ async def _first_window(
         if found:
             return found[0]
     fix = screen.obstacle(None) or 'If another program shows the window, give its title as "window:".'
-    titled = f' with the title "{action.window}"' if action.window else ""
-    raise Failure(Code.UNREACHABLE, f"{name} showed no window{titled}.", fix=fix)
+    named = f' with the title "{action.window}"' if action.window else ""
+    raise Failure(Code.UNREACHABLE, f"{name} showed no window{named}.", fix=fix)
 
 
 async def _until_drawn(surface: DesktopSurface, attachment: Attachment, deadline: Deadline) -> None:
@@ -196,7 +196,7 @@ async def _until_drawn(surface: DesktopSurface, attachment: Attachment, deadline
 async def close(surface: DesktopSurface, action: Close) -> Aim:
     stage, screen = surface.stage, surface.stage.desk.screen
     if action.title:
-        window, attachment = _titled(surface, action.title)
+        window, attachment = titled(surface, action.title)
     else:
         attachment = stage.looker.attached
         if not (open_now := [one for one in stage.looker.windows() if not one.popup]):

@@ -1,0 +1,1 @@
+from tests.apps.assisted import model, person, sign_in, site  # noqa: F401
