@@ -170,6 +170,24 @@ def install_old_django() -> None:
         stamp.write_text(str(wanted))
 
 
+def install_temporal() -> None:
+    """With no micromamba, the tests have Temporal's SDK download its server."""
+    home = TOOLS / "temporal"
+    if shutil.which("micromamba") and not (shutil.which("temporal") or (home / "bin" / "temporal").exists()):
+        say(f"Installing Temporal's server into {home}")
+        run(
+            "micromamba",
+            "create",
+            "--yes",
+            "--quiet",
+            "--prefix",
+            home,
+            "-c",
+            "conda-forge",
+            "temporalio-cli",
+        )
+
+
 def hand_over(*arguments: str, cwd: Path | None = None) -> int:
     path = os.pathsep.join([str(BIN), os.environ.get("PATH", "")])
     line, environment = [str(PYTHON), "-m", *arguments], {**os.environ, "PATH": path}
@@ -195,6 +213,7 @@ def test(arguments: list[str]) -> int:
         install_debian(listed_packages())
     install_kits()
     install_old_django()
+    install_temporal()
     return hand_over("pytest", "--numprocesses=auto", "--maxprocesses=4", *arguments, cwd=ROOT)
 
 

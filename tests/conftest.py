@@ -166,6 +166,22 @@ def django(_django_server, home, monkeypatch):
     return _django_server
 
 
+@pytest.fixture(scope="session")
+def postgres():
+    if sys.platform != "linux":
+        pytest.skip("scripts/test installs PostgreSQL on Debian only")
+    from tests.apps.servers import Postgres
+
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database_url(request):
+    """An empty journal on each database."""
+    return request.getfixturevalue("postgres").new_database() if request.param == "postgresql" else ""
+
+
 @pytest.fixture
 def hand(home):
     """The sync API, with nobody to ask."""

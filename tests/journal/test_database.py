@@ -15,11 +15,11 @@ from surehand.journal import database, tables
 from surehand.journal.database import Database
 
 
-def test_the_migrations_make_exactly_the_tables_that_the_code_uses(home):
+def test_the_migrations_make_exactly_the_tables_that_the_code_uses(home, database_url):
     assert ScriptDirectory(str(Path(database.__file__).with_name("migrations"))).get_heads() == [
         tables.REVISION
     ]
-    with closing(Database(home)) as opened, opened.reading() as db:
+    with closing(Database(home, database_url)) as opened, opened.reading() as db:
         assert compare_metadata(MigrationContext.configure(db), tables.metadata) == []
         for name, table in tables.metadata.tables.items():
             assert (
@@ -60,6 +60,7 @@ def test_the_home_may_have_any_name(home):
     assert (home / "100% 数据 #" / "journal.db").is_file()
 
 
-def test_several_first_starts_at_once_all_succeed():
+def test_several_first_starts_at_once_all_succeed(database_url, monkeypatch):
+    monkeypatch.setenv("SUREHAND_DATABASE_URL", database_url)
     starts = [subprocess.Popen([sys.executable, "-m", "surehand", "runs"]) for _ in range(3)]
     assert [one.wait() for one in starts] == [0, 0, 0]

@@ -1,5 +1,5 @@
 import json
-from contextlib import closing
+from contextlib import closing, nullcontext
 from datetime import date, datetime, time
 from decimal import Decimal
 
@@ -24,8 +24,8 @@ def intent(position="steps/1"):
 
 
 @pytest.fixture
-def journal(home):
-    with closing(Journal(home)) as opened:
+def journal(home, database_url):
+    with closing(Journal(home, database_url)) as opened:
         yield opened
 
 
@@ -72,10 +72,12 @@ def test_only_one_holder_has_a_run(journal):
     assert journal.run(run).status == "interrupted"
 
 
-def test_a_holder_that_was_replaced_can_record_no_intent(journal, home, tmp_path):
+def test_a_holder_that_was_replaced_can_record_no_intent(journal, monkeypatch, database_url, home, tmp_path):
     run = journal.create("f", Plan(), [ROW])
     # Another home has other lock files, as another machine on the same database does.
-    elsewhere = Journal(tmp_path, f"sqlite:///{home / 'journal.db'}")
+    elsewhere = Journal(tmp_path, database_url or f"sqlite:///{home / 'journal.db'}")
+    # PostgreSQL's lock goes with its connection, as when the server restarts.
+    monkeypatch.setattr("surehand.journal.postgres.advisory_lock", lambda *_: nullcontext(True))
     with closing(elsewhere), journal.take(run) as old, elsewhere.take(run):
         with pytest.raises(JournalError, match="taken run"):
             old.intend(ROW, intent(), {})

@@ -2,19 +2,28 @@
 
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Mapping
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal, Self, get_args
+from typing import TYPE_CHECKING, Any, Literal, Self, get_args
 
 from surehand.api.acceptance import Author, author_of
 from surehand.api.assisting import Assisting, assistance_for
 from surehand.api.drivers import Drivers
-from surehand.api.intake import check_rows, checked_uses, require_secrets, results_path, take_in
+from surehand.api.intake import (
+    check_rows,
+    checked_uses,
+    require_secrets,
+    results_path,
+    take_in,
+    unfinished_watch,
+)
 from surehand.api.library import find_flow
 from surehand.api.repairing import mending
 from surehand.api.reporting import Reporting
+from surehand.api.spreading import Follower, connect, queue_for
 from surehand.api.webhook import announcing
+from surehand.core.changes import Vigil
 from surehand.core.driver import Workplace
 from surehand.core.errors import Failure, UsageError, listed
 from surehand.core.files import check_writable
@@ -31,9 +40,13 @@ from surehand.engine.session import Session
 from surehand.engine.start import rules_for, starting_names, trusted_names
 from surehand.flows.loader import load_flow
 from surehand.journal.records import Plan, RowRecord
+from surehand.journal.store import RunIsBusy
 from surehand.journal.writer import RunWriter
 from surehand.policy.secrets import Secrets
 from surehand.reports.summary import Note, Progress, RunResult
+
+if TYPE_CHECKING:
+    from temporalio.client import Client
 
 PathLike = str | Path
 DateOrder = Literal["day-first", "month-first"]
@@ -61,7 +74,7 @@ class AsyncSurehand(Assisting, Reporting):
         self._wait = wait
         self._on_progress = on_progress or (lambda progress: None)
         self._given_secrets = secrets
-        self._working: list[RunContext] = []
+        self._working: list[RunContext | Follower] = []
 
     async def __aenter__(self) -> Self:
         return self
@@ -103,24 +116,55 @@ class AsyncSurehand(Assisting, Reporting):
         dry_run: bool = False,
         again: bool = False,
         started_by: Author = "person",
+        cluster: bool = False,
+        queue: str | None = None,
     ) -> RunResult:
         """Runs a flow, once or once per row. The arguments are those of `surehand run`.
 
         With `started_by="model"`, the variables and rows name no host, and no file outside the allowed ones.
         """
-        if not 1 <= parallel <= MOST_PAGES or (rate is not None and rate <= 0):
-            raise UsageError(f"--parallel must be from 1 to {MOST_PAGES}, and --rate above 0.")
-        loaded = load_flow(find_flow(flow, self.settings.home, to_run=True))
-        plan = _plan(loaded, rows, vars, sheet=sheet, header_row=header_row, dates=dates)
+        _check_pace(parallel, rate)
+        if (queue and not cluster) or (cluster and parallel > 1):
+            raise UsageError("--queue goes with --cluster; there, --parallel is each worker's own option.")
+        reading = {"sheet": sheet, "header_row": header_row, "dates": dates}
+        loaded, plan = self._planned(flow, rows, vars, reading, started_by)
         plan = replace(plan, results=results_path(results, plan), parallel=parallel, rate=rate)
-        plan = replace(plan, yes=yes, dry_run=dry_run, again=again, started_by=started_by)
-        plan = replace(plan, author=author_of(loaded, self.settings, started_by=started_by))
-        plan = replace(plan, open_fields=bool(self.settings.open_fields))
+        plan = replace(plan, yes=yes, dry_run=dry_run, again=again)
         uses, secrets = checked_uses(loaded, plan), Secrets(Redactor(), self._given_secrets)
         plan, units = take_in(loaded, plan, uses, secrets)
+        if cluster:
+            plan, client = (
+                replace(plan, queue=queue or self._queue_for(loaded, plan)),
+                await connect(self.settings),
+            )
+            return await self._follow(client, self._journal.create(loaded.name, plan, units))
         require_secrets(uses, secrets)
         run_id = self._journal.create(loaded.name, plan, units)
         with self._journal.take(run_id) as writer:
+            await self._work(writer, loaded, secrets)
+        return self.show(run_id)
+
+    async def watch(
+        self, flow: PathLike, *, vars: Mapping[str, Any] | None = None, parallel: int = 1, yes: bool = False
+    ) -> RunResult:
+        """Runs a flow for each new item that its `watch:` finds, until `stop`, `pause` or `cancel`.
+
+        It goes on with the last watch of the same flow, if that left items open.
+        """
+        _check_pace(parallel, None)
+        loaded, plan = self._planned(flow, None, vars, {}, "person")
+        if not loaded.watch:
+            raise UsageError(f'{loaded.path.name} has no "watch:" section.', fix='"surehand run" runs it.')
+        plan, secrets = (
+            replace(plan, watch=True, parallel=parallel, yes=yes),
+            Secrets(Redactor(), self._given_secrets),
+        )
+        require_secrets(checked_uses(loaded, plan), secrets)
+        run_id = unfinished_watch(self._journal, loaded.name, plan) or self._journal.create(
+            loaded.name, plan, []
+        )
+        with self._journal.take(run_id) as writer:
+            writer.set_plan(plan)
             await self._work(writer, loaded, secrets)
         return self.show(run_id)
 
@@ -134,7 +178,11 @@ class AsyncSurehand(Assisting, Reporting):
         results: PathLike | None = None,
     ) -> RunResult:
         """Goes on with a stored run, with the flow as it was. `rows` corrects unsent and rejected rows."""
-        with self._journal.take(self._journal.run(run).id) as writer:
+        stored = self._journal.run(run)
+        client = await connect(self.settings) if stored.plan.queue else None
+        if client and stored.workflow and not (yes or retry_failed or rows or results):
+            return await self._follow(client, stored.id)
+        with self._journal.take(stored.id) as writer:
             run_id, plan = writer.run.id, writer.run.plan
             if writer.run.status is RunStatus.CANCELLED or not plan.path:
                 what = "was cancelled" if plan.path else "was pruned" if plan.pruned else "was a live session"
@@ -143,7 +191,8 @@ class AsyncSurehand(Assisting, Reporting):
                 )
             flow, secrets = load_flow(Path(plan.path), plan.sources), Secrets(Redactor(), self._given_secrets)
             uses = checked_uses(flow, plan)
-            require_secrets(uses, secrets)
+            if not client:
+                require_secrets(uses, secrets)
             if rows is not None:
                 plan, units = take_in(flow, replace(plan, rows_file=_absolute(rows)), uses, secrets)
             plan = replace(plan, yes=plan.yes or yes, results=results_path(results, plan))
@@ -152,8 +201,9 @@ class AsyncSurehand(Assisting, Reporting):
             if retry_failed:
                 amend.retry_failed(self._journal, writer)
             writer.set_plan(plan)
-            await self._work(writer, flow, secrets)
-        return self.show(run_id)
+            if not client:
+                await self._work(writer, flow, secrets)
+        return await self._follow(client, run_id) if client else self.show(run_id)
 
     @asynccontextmanager
     async def session(
@@ -186,6 +236,37 @@ class AsyncSurehand(Assisting, Reporting):
             context.stop(RunStatus.INTERRUPTED)
         return bool(self._working)
 
+    def _planned(
+        self,
+        flow: PathLike,
+        rows: PathLike | None,
+        vars: Mapping[str, Any] | None,
+        reading: Mapping[str, Any],
+        started_by: Author,
+    ) -> tuple[Flow, Plan]:
+        loaded = load_flow(find_flow(flow, self.settings.home, to_run=True))
+        plan = replace(_plan(loaded, rows, vars, **reading), started_by=started_by)
+        author = author_of(loaded, self.settings, started_by=started_by)
+        return loaded, replace(plan, author=author, open_fields=bool(self.settings.open_fields))
+
+    def _queue_for(self, flow: Flow, plan: Plan) -> str:
+        checked_uses(flow, plan)
+        return queue_for(flow, starting_names(flow, plan, Secrets(Redactor(), self._given_secrets)))
+
+    async def _follow(self, client: "Client", run_id: str) -> RunResult:
+        follower = Follower(client, self.settings, self._journal, self._on_progress)
+        self._working.append(follower)
+        try:
+            await follower.follow(run_id, self._approver, self._wait)
+        finally:
+            self._working = [other for other in self._working if other is not follower]
+        with suppress(RunIsBusy), self._journal.take(run_id) as writer:
+            self._write_results(writer)
+        return self.show(run_id)
+
+    def _notifier(self, run_id: str) -> Callable[[str], None]:
+        return lambda message: self._on_progress(Progress(run_id, {}, Note(None, None, message)))
+
     async def _work(self, writer: RunWriter, flow: Flow, secrets: Secrets) -> None:
         run_id = writer.run.id
         try:
@@ -195,13 +276,14 @@ class AsyncSurehand(Assisting, Reporting):
             return self._cannot_write(writer, failure)
         counts = Counter({status.value: count for status, count in self._journal.counts(run_id).items()})
 
-        def tell(note: Note | None) -> None:
-            self._on_progress(Progress(run_id, dict(counts), note))
+        def tell(note: Note | None, vigil: Vigil | None = None) -> None:
+            self._on_progress(Progress(run_id, dict(counts), note, vigil))
 
-        def on_row(before: RowRecord, after: RowRecord) -> None:
-            counts.update({before.status.value: -1})
-            counts.update({after.status.value: 1})
-            tell(Note(after.line or None, after.code, after.message, after.status))
+        def on_row(before: RowRecord | None, after: RowRecord) -> None:
+            counts[after.status.value] += 1
+            if before:
+                counts[before.status.value] -= 1
+                tell(Note(after.line or None, after.code, after.message, after.status))
 
         async with self._context(writer, flow, secrets, flow.profile) as context:
             context.notify = lambda message: tell(Note(None, None, message))
@@ -209,7 +291,12 @@ class AsyncSurehand(Assisting, Reporting):
             if context.plan.author == "model":
                 context.notify(f'A model\'s rules apply until: surehand accept "{flow.path}"')
             async with announcing(context):
-                await Runner(context, flow, on_row).work()
+                if context.plan.watch:
+                    from surehand.watch.watcher import Watcher
+
+                    await Watcher(context, flow, on_row, lambda vigil: tell(None, vigil)).work()
+                else:
+                    await Runner(context, flow, on_row).work()
         return self._write_results(writer)
 
     @asynccontextmanager
@@ -219,7 +306,7 @@ class AsyncSurehand(Assisting, Reporting):
         plan, journal = writer.run.plan, self._journal
         names = starting_names(flow, plan, secrets)
         rules = rules_for(
-            [*flow.setup, *flow.steps, *flow.verify] if flow else [],
+            [*flow.setup, *flow.steps, *flow.verify, *flow.watch] if flow else [],
             plan,
             self.settings,
             trusted_names(flow, plan, secrets),
@@ -247,6 +334,11 @@ class AsyncSurehand(Assisting, Reporting):
             self._working = [other for other in self._working if other is not context]
             await drivers.close()
             await assistance.models.close()
+
+
+def _check_pace(parallel: int, rate: float | None) -> None:
+    if not 1 <= parallel <= MOST_PAGES or (rate is not None and rate <= 0):
+        raise UsageError(f"--parallel must be from 1 to {MOST_PAGES}, and --rate above 0.")
 
 
 def _absolute(path: PathLike) -> str:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from surehand.core.errors import Failure, UsageError, did_you_mean, listed
+from surehand.core.outcome import RunStatus
 from surehand.core.row import Row, Sheet
 from surehand.core.step import Flow
 from surehand.core.values import BadCell, as_text
@@ -15,11 +16,14 @@ from surehand.drivers.office.grid import sheet_names
 from surehand.drivers.office.opening import kind_of
 from surehand.drivers.office.rows import many_objects, read_sheet
 from surehand.engine.keys import units_of_work
+from surehand.engine.run import OPEN_ROWS
 from surehand.engine.start import starting_names
 from surehand.flows.loader import FlowMistakes
 from surehand.flows.names import Uses, find_uses
 from surehand.flows.rehearsal import Rehearsal
+from surehand.journal.queries import Queries
 from surehand.journal.records import Plan, RowRecord
+from surehand.journal.store import Journal
 from surehand.policy.secrets import Secrets
 from surehand.reports.results import SUFFIXES, without_results
 
@@ -50,9 +54,8 @@ def take_in(flow: Flow, plan: Plan, uses: Uses, secrets: Secrets) -> tuple[Plan,
     """The plan with its sheet's columns, and the units of work. Those raise at their end if keys are bad."""
     sheet = _sheet(flow, plan, uses) if plan.rows_file else None
     if sheet is None and uses.needs_rows:
-        raise UsageError(
-            "This flow works on rows.", fix="Give it a sheet with --rows FILE.", where=uses.needs_rows
-        )
+        fix = 'Start it with "surehand watch".' if flow.watch else "Give it a sheet with --rows FILE."
+        raise UsageError("This flow works on rows.", fix=fix, where=uses.needs_rows)
     plan = replace(plan, columns=sheet.columns if sheet else None)
     return plan, _briskly(units_of_work(flow, sheet, starting_names(flow, plan, secrets)))
 
@@ -126,3 +129,17 @@ def results_path(given: str | Path | None, plan: Plan) -> str:
     if plan.rows_file and path.exists() and Path(plan.rows_file).exists() and path.samefile(plan.rows_file):
         raise UsageError(f"The results would overwrite the sheet {path.name}.", fix="Give them another name.")
     return str(path)
+
+
+def unfinished_watch(journal: Journal, flow: str, plan: Plan) -> str | None:
+    """The last watch of this very flow, if it is running or has left items, which may be out of sight."""
+    for run in map(journal.run, Queries(journal.database).run_ids(flow, "", 0, 50)[1]):
+        if run.plan.watch and (run.plan.path, run.plan.vars) == (plan.path, plan.vars):
+            left = sum(journal.counts(run.id)[status] for status in OPEN_ROWS)
+            if run.status is RunStatus.CANCELLED or not (left or run.status is RunStatus.RUNNING):
+                return None
+            if run.plan.sources != plan.sources and left:
+                fix = f'"surehand resume {run.id}" finishes them, and "surehand cancel {run.id}" leaves them.'
+                raise UsageError(f"The flow has changed since a watch left {left} items open.", fix=fix)
+            return run.id
+    return None

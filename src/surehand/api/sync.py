@@ -118,6 +118,7 @@ class Surehand(Reporting):
         self._async._close_journal()
 
     run = _blocking(AsyncSurehand.run)
+    watch = _blocking(AsyncSurehand.watch)
     resume = _blocking(AsyncSurehand.resume)
     fill = _blocking(AsyncSurehand.fill)
     do = _blocking(AsyncSurehand.do)

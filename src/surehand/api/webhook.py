@@ -5,17 +5,21 @@ A message holds nothing from a page or a row: it leaves the machine, and chats r
 
 import asyncio
 import json
-from collections.abc import AsyncIterator
+import time
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 from surehand.core.errors import Failure, SurehandError
 from surehand.core.outcome import RunStatus
 from surehand.core.question import Question
+from surehand.core.settings import Settings
 from surehand.drivers.browser.requests import refusal_in
 from surehand.engine.context import RunContext
 from surehand.engine.task import without_iterations
 from surehand.flows.templates import render
+from surehand.journal.records import RunRecord
+from surehand.journal.store import Journal
 
 # In the home folder while a console runs: its address.
 CONSOLE_ADDRESS = "console.url"
@@ -40,9 +44,14 @@ async def announcing(run: RunContext) -> AsyncIterator[None]:
         return
     sending: dict[str, asyncio.Task[None]] = {}
 
+    async def tell(status: RunStatus) -> None:
+        await announce(run.settings, run.journal, run.writer.run, status, run.notify)
+
     def on_question(question: Question) -> None:
-        if (step := without_iterations(question.step)) not in sending:
-            sending[step] = asyncio.create_task(_announce(run, RunStatus.AWAITING_HUMAN))
+        # A watch does not end, so it tells again each hour.
+        step = f"{without_iterations(question.step)} {run.plan.watch and time.time() // 3600}"
+        if step not in sending:
+            sending[step] = asyncio.create_task(tell(RunStatus.AWAITING_HUMAN))
 
     run.on_question = on_question
     try:
@@ -50,23 +59,26 @@ async def announcing(run: RunContext) -> AsyncIterator[None]:
     finally:
         await asyncio.gather(*sending.values())
     if not (sending and run.writer.run.status is RunStatus.AWAITING_HUMAN):
-        await _announce(run, run.writer.run.status)
+        await tell(run.writer.run.status)
 
 
-async def _announce(run: RunContext, status: RunStatus) -> None:
+async def announce(
+    settings: Settings, journal: Journal, run: RunRecord, status: RunStatus, notify: Callable[[str], None]
+) -> None:
     try:
-        await _post(run.settings.webhook_url, _body(run.settings.webhook_body, _facts(run, status)))
+        if settings.webhook_url and not run.plan.dry_run:
+            await _post(settings.webhook_url, _body(settings.webhook_body, _facts(journal, run, status)))
     except SurehandError as error:
-        run.notify(f"The webhook was not delivered. {error}")
+        notify(f"The webhook was not delivered. {error}")
 
 
-def _facts(run: RunContext, status: RunStatus) -> dict[str, Any]:
-    counts = {one.value: count for one, count in run.journal.counts(run.id).items()}
+def _facts(journal: Journal, run: RunRecord, status: RunStatus) -> dict[str, Any]:
+    counts = {one.value: count for one, count in journal.counts(run.id).items()}
     url = ""
     with suppress(OSError):
-        url = f"{(run.settings.home / CONSOLE_ADDRESS).read_text('utf-8')}/runs/{run.id}"
+        url = f"{(journal.home / CONSOLE_ADDRESS).read_text('utf-8')}/runs/{run.id}"
     told = ", ".join(f"{count} {name.replace('_', ' ')}" for name, count in counts.items() if count)
-    flow, needed = run.writer.run.flow, status in (RunStatus.AWAITING_HUMAN, RunStatus.IN_DOUBT)
+    flow, needed = run.flow, status in (RunStatus.AWAITING_HUMAN, RunStatus.IN_DOUBT)
     return {
         "event": "person_needed" if needed else "run_ended",
         "run_id": run.id,

@@ -19,6 +19,7 @@ from surehand.engine.walk import Walk
 
 if TYPE_CHECKING:
     from surehand.assist.agent.step import AgentSteps
+    from surehand.assist.asking import Asking
     from surehand.assist.locating import Locator
 
 
@@ -26,7 +27,7 @@ class Assistance:
     """The engine's `Assistant`. A live session has no flow and no recovery: its caller decides."""
 
     def __init__(self, run: RunContext, flow: Flow | None, lessons: Lessons) -> None:
-        self._flow, self._lessons = flow, lessons
+        self._run, self._flow, self._lessons = run, flow, lessons
         self.models = Models(run)
         self.drives = (
             any(one.action is Agent or _is_described(one) for one in flow.all_steps()) if flow else False
@@ -43,11 +44,9 @@ class Assistance:
         return True
 
     async def perform(self, walk: Walk, step: Step, action: Params) -> None:
-        from surehand.assist.asking import ask
-
         with _needs_end_the_run():
             if isinstance(action, Ask):
-                await ask(self.models, walk, step, action)
+                await self.asking.perform(walk, step, action)
             elif isinstance(action, Agent):
                 await self._agent.perform(walk, step, action)
 
@@ -58,6 +57,12 @@ class Assistance:
         """A driver's `vision_model`."""
         with _needs_end_the_run():
             return await self._locator.point(png, words)
+
+    @cached_property
+    def asking(self) -> "Asking":
+        from surehand.assist.asking import Asking
+
+        return Asking(self._run, self.models)
 
     @cached_property
     def _locator(self) -> "Locator":

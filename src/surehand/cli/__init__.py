@@ -7,7 +7,18 @@ from typing import Annotated
 
 import typer
 
-from surehand.cli import answering, assisting, helping, looking, mcp, recording, reporting, running, serving
+from surehand.cli import (
+    answering,
+    assisting,
+    cluster,
+    helping,
+    looking,
+    mcp,
+    recording,
+    reporting,
+    running,
+    serving,
+)
 from surehand.core.errors import SurehandError, UsageError
 
 app = typer.Typer(
@@ -22,7 +33,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for group in (running, assisting, recording, answering, looking, reporting, serving, helping, mcp):
+for group in (running, assisting, recording, answering, looking, reporting, serving, helping, mcp, cluster):
     app.add_typer(group.commands)
 
 

@@ -10,6 +10,7 @@ from surehand.api.library import EXAMPLES, copy_example
 from surehand.cli import display, prompt
 from surehand.cli.terminal import Terminal
 from surehand.core.errors import Code, Failure, UsageError
+from surehand.demo.desk import SAMPLES
 from surehand.demo.records import PASSWORD, USER
 from surehand.demo.server import HOST, USUAL_PORT, Served, serving
 from surehand.demo.workbook import REFUSED_LINE, write_workbook
@@ -68,6 +69,8 @@ def _conclude(out: Console, result: RunResult, sheet: Path, customers: int) -> i
 
 def _serve(out: Console, app: Served, *, json: bool) -> int:
     elsewhere = "" if app.url.endswith(f":{USUAL_PORT}") else f" --var site={app.url}"
+    for customer, text in SAMPLES:
+        app.records.desk.receive(customer, text)
     if json:
         display.print_json({"url": app.url, "user": USER, "password": PASSWORD})
     out.print(f"The demo application is at {app.url}", style="bold")

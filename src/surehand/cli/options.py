@@ -25,6 +25,9 @@ Results = Annotated[
     Path | None, Option(metavar="FILE", help="Write the rows with status, reason and outputs.")
 ]
 Yes = Annotated[bool, Option("--yes", "-y", help="Approve the commits of this flow as written.")]
+Queue = Annotated[
+    str | None, Option(metavar="NAME", help="The workers' queue; by default what the flow needs.")
+]
 Headed = Annotated[bool, Option("--headed", help="Show the browser.")]
 Json = Annotated[bool, Option("--json", help="Print JSON on standard output.")]
 Wait = Annotated[

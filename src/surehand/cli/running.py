@@ -44,6 +44,8 @@ def run(
     yes: o.Yes = False,
     dry_run: Annotated[bool, Option("--dry-run", help="Stop each row before its first commit.")] = False,
     again: Annotated[bool, Option("--again", help="Also send rows that an earlier run has done.")] = False,
+    cluster: Annotated[bool, Option("--cluster", help="Hand the rows to workers.")] = False,
+    queue: o.Queue = None,
     headed: o.Headed = False,
     wait: o.Wait = 0,
     json: o.Json = False,
@@ -66,7 +68,27 @@ def run(
             yes=yes,
             dry_run=dry_run,
             again=again,
+            cluster=cluster,
+            queue=queue,
         )
+    )
+    raise Exit(result.exit_code)
+
+
+@commands.command()
+def watch(
+    flow: o.FlowPath,
+    var: o.Vars = None,
+    parallel: Annotated[int, Option(metavar="N", help="Work on this many items at once.")] = 1,
+    yes: o.Yes = False,
+    headed: o.Headed = False,
+    json: o.Json = False,
+) -> None:
+    """Keep an eye on a page or a window, and run a flow for each new item, until Ctrl-C."""
+    from surehand.cli.terminal import Terminal
+
+    result = Terminal(json=json, headed=headed).follow(
+        lambda hand: hand.watch(flow, vars=o.variables(var), parallel=parallel, yes=yes)
     )
     raise Exit(result.exit_code)
 

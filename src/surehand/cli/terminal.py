@@ -3,6 +3,7 @@
 import asyncio
 import signal
 import sys
+import time
 from collections.abc import Awaitable, Callable
 from contextlib import redirect_stdout
 from typing import Any
@@ -12,6 +13,7 @@ from rich import progress as bars
 from surehand.api.client import AsyncSurehand
 from surehand.cli import display, prompt
 from surehand.cli.options import window
+from surehand.core.changes import Vigil
 from surehand.core.question import Answer, Question
 from surehand.reports.summary import Note, Progress, RunResult
 
@@ -27,6 +29,7 @@ class Terminal:
         self._interrupts = 0
         self._task: asyncio.Task[Any] | None = None
         self._run_id = ""
+        self._said: tuple[float, dict[str, int]] | None = None
         self._bar = bars.Progress(
             bars.BarColumn(),
             bars.MofNCompleteColumn(),
@@ -89,6 +92,8 @@ class Terminal:
 
     def _show(self, progress: Progress) -> None:
         note = progress.note
+        if progress.watch:
+            return self._show_watch(progress.counts, progress.watch)
         if note is None:
             self._run_id = progress.run_id
             self._console.print(f"Run {progress.run_id}", style="dim")
@@ -98,14 +103,25 @@ class Terminal:
             if progress.total > 1:
                 self._bar.start()
         elif not note.status or (note.status in ("failed", "in_doubt") and self._console.is_terminal):
-            self._told.append(note)
+            self._told = [*self._told[-200:], note]
             self._console.print(display.note_text(note))
         counts = {status: count for status, count in progress.counts.items() if status != "pending"}
-        self._bar.update(
-            self._bar.task_ids[0],
-            completed=sum(counts.values()),
-            description=display.counts_text(counts).markup,
-        )
+        if self._said is None:
+            words = display.counts_text(counts).markup
+            self._bar.update(self._bar.task_ids[0], completed=sum(counts.values()), description=words)
+        return None
+
+    def _show_watch(self, counts: dict[str, int], vigil: Vigil) -> None:
+        """A live line in a terminal. In a log, a line a minute while anything happens."""
+        text = display.vigil_text(counts, vigil)
+        if self._said is None:
+            self._bar.columns = (bars.SpinnerColumn(), bars.TextColumn("{task.description}"))
+            self._bar.start()
+        self._bar.update(self._bar.task_ids[0], total=None, description=text.markup)
+        if self._said is None or (time.monotonic() - self._said[0] > 60 and counts != self._said[1]):
+            self._said = time.monotonic(), counts
+            if not self._console.is_terminal:
+                self._console.print(text)
 
     async def _ask(self, question: Question) -> Answer | None:
         running = self._bar.live.is_started

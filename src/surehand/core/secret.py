@@ -66,6 +66,10 @@ class Redactor:
         ]
         self._pattern = re.compile("|".join(patterns), re.IGNORECASE)
 
+    @property
+    def knows_any(self) -> bool:
+        return self._pattern is not None
+
     def finds(self, text: str) -> bool:
         return bool(self._pattern and self._pattern.search(text))
 

@@ -42,8 +42,14 @@ class Settings(BaseSettings):
 
     home: Path = Field(default_factory=lambda: user_data_path("surehand", appauthor=False))
     """The folder of the journal, the audit log, pictures and saved sign-ins."""
-    database_url: str = ""
-    """The journal's database, as an SQLAlchemy URL. By default, SQLite in the home folder."""
+    database_url: str = Field("", repr=False)
+    """The journal's database, as `postgresql://user:password@host/name`. By default, SQLite in the home."""
+    temporal_address: str = "127.0.0.1:7233"
+    """The Temporal server of a cluster, as `host:port`."""
+    temporal_namespace: str = "default"
+    """The namespace on that server. Give each journal its own."""
+    worker_timeout: float = Field(30, ge=2)
+    """Seconds of silence after which a worker's row goes to another worker."""
     browser: str = ""
     """The path or command of Chromium, Chrome or Edge. By default, the first one found."""
     headless: bool = Field(True, validation_alias=AliasChoices("SUREHAND_HEADLESS", "PLAYWRIGHT_HEADLESS"))
@@ -88,6 +94,12 @@ class Settings(BaseSettings):
     """A run pauses after this many tokens, in and out."""
     model_max_cost: float = Field(5, gt=0)
     """A run pauses after this many US dollars, where the model's price is known."""
+    model_concurrency: int = Field(4, gt=0)
+    """The most `ask` calls that are under way at once."""
+    model_rate: float | None = Field(None, gt=0)
+    """The most calls to a model that start in a minute."""
+    model_batch: int = Field(20, gt=0)
+    """In a watch with a backlog, the most items in one call. With 1, items never share a call."""
     agent_max_steps: int = Field(40, gt=0)
     """The most steps and turns of one `agent` step or `do`."""
     agent_max_seconds: float = Field(600, gt=0)

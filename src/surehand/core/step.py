@@ -87,6 +87,9 @@ class Flow:
     screens: dict[str, Any] = field(default_factory=dict)
     # `if` steps that clear away what may get in the way of any step.
     interruptions: list[Step] = field(default_factory=list)
+    # Steps that open a place; the last gives its items as rows. `changes` says when to look again.
+    watch: list[Step] = field(default_factory=list)
+    changes: dict[str, Any] = field(default_factory=dict)
     # The text of this file and of those that it includes, by path. A run keeps them, to resume from.
     sources: dict[str, str] = field(default_factory=dict)
     # The line of each top-level key.
@@ -96,4 +99,4 @@ class Flow:
         return Where(self.path.name, self.lines.get(key, 0))
 
     def all_steps(self) -> Iterator[Step]:
-        return every_step([*self.setup, *self.steps, *self.verify, *self.interruptions])
+        return every_step([*self.setup, *self.steps, *self.verify, *self.interruptions, *self.watch])

@@ -147,3 +147,14 @@ def _ungrouped(text: str) -> str:
 def _within(part: str, whole: str) -> bool:
     rest = iter(whole)
     return all(letter in rest for letter in part)
+
+
+_ONLY_A_TIME = re.compile(
+    r"(?:[\d\s/.,年月日:：-]|[A-Z][a-z]+\b|星期.|周.|[上下]午|时间)*?"
+    r"\d:\d\d(?::\d\d)?(?:\.\d+)? ?(?:[AP]M|UTC)?"
+)
+
+
+def is_clock(text: str) -> bool:
+    """Whether a text is a time of day, with no more than a date beside it."""
+    return len(text) < 60 and bool(_ONLY_A_TIME.fullmatch(text.strip()))

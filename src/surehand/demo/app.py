@@ -1,4 +1,4 @@
-"""The pages of the demo application: a CRM behind a sign-in, and a public shop, contact form and blog."""
+"""The pages of the demo application: a CRM and a support desk behind a sign-in, and public pages."""
 
 import secrets
 from collections.abc import Callable
@@ -10,6 +10,7 @@ from urllib.parse import urlencode
 from jinja2 import Environment, PackageLoader
 
 from surehand.demo import records as data
+from surehand.demo.desk import state_of
 
 _PAGE_SIZE = 4
 _PAGES = Environment(loader=PackageLoader("surehand.demo", "pages"), autoescape=True)
@@ -19,7 +20,7 @@ _PAGES = Environment(loader=PackageLoader("surehand.demo", "pages"), autoescape=
 class Request:
     method: str
     path: str
-    # The query of a GET, or the form of a POST.
+    # The query, and the form of a POST.
     fields: dict[str, str]
     session: str = ""
 
@@ -38,7 +39,7 @@ def _redirect(path: str, **query: str) -> Response:
 class App:
     def __init__(self, records: data.Records) -> None:
         self._records = records
-        self._sessions: set[str] = set()
+        self._sessions, self._desk = records.sessions, records.desk
         self._public: dict[str, Callable[[Request], Response]] = {
             "/": lambda request: _redirect("/customers"),
             "/login": self._login,
@@ -46,6 +47,7 @@ class App:
             "/contact": self._contact,
             "/blog": lambda request: self._page("blog", request, posts=records.posts[::-1]),
             "/blog/new": self._new_post,
+            "/chat": self._chat,
             "/style.css": lambda request: Response(
                 _PAGES.get_template("style.css").render(), headers={"Content-Type": "text/css"}
             ),
@@ -57,16 +59,30 @@ class App:
                 "reports", request, months=data.recent_months(date.today())
             ),
             "/reports/export": self._export,
+            "/orders": lambda request: self._page(
+                "orders", request, state=state_of(request.fields.get("q", ""))
+            ),
+            "/desk": lambda request: self._page("desk", request),
+            "/desk/poll": self._poll,
+            "/desk/C": self._conversation,
         }
 
     def answer(self, request: Request) -> Response:
-        if request.path in self._private and request.session not in self._sessions:
-            return _redirect("/login")
-        view = (self._public | self._private).get(request.path)
-        return view(request) if view else self._page("missing", request, status=404)
+        path = request.path.partition("-")[0]
+        with self._desk.turn:
+            if path in self._private and request.session not in self._sessions:
+                return _redirect("/login")
+            view = (self._public | self._private).get(path)
+            return view(request) if view else self._page("missing", request, status=404)
 
     def _page(self, name: str, request: Request, status: int = 200, **values: Any) -> Response:
-        shared = {"path": request.path, "form": request.fields, "errors": {}, "data": data}
+        shared = {
+            "path": request.path,
+            "form": request.fields,
+            "errors": {},
+            "data": data,
+            "desk": self._desk,
+        }
         user = data.USER if request.session in self._sessions else ""
         return Response(_PAGES.get_template(f"{name}.html").render(shared | values, user=user), status)
 
@@ -124,3 +140,26 @@ class App:
         if errors or request.method != "POST":
             return self._page("new_post", request, 422 if errors else 200, errors=errors)
         return _redirect("/blog", published=self._records.add(self._records.posts, "P", request.fields))
+
+    def _chat(self, request: Request) -> Response:
+        errors = data.missing(request.fields, "customer", "text") if request.method == "POST" else {}
+        if errors or request.method != "POST":
+            return self._page("chat", request, 422 if errors else 200, errors=errors)
+        self._desk.receive(request.fields["customer"], request.fields["text"])
+        return _redirect("/chat")
+
+    def _poll(self, request: Request) -> Response:
+        desk = self._desk
+        desk.turn.wait_for(lambda: str(desk.version) != request.fields.get("after"), 25)
+        return Response(self._page("waiting", request).body, headers={"Version": str(desk.version)})
+
+    def _conversation(self, request: Request) -> Response:
+        if (message := self._desk.messages.get(request.fields.get("message", ""))) is None:
+            return self._page("missing", request, status=404)
+        if request.method != "POST":
+            return self._page("conversation", request, message=message)
+        reply = "" if "person" in request.fields else request.fields.get("reply", "").strip()
+        if not reply and "person" not in request.fields:
+            return Response(status=422)
+        self._desk.answer(message.number, request.path.rpartition("/")[2], reply)
+        return Response()

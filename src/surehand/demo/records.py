@@ -8,6 +8,7 @@ from pathlib import Path
 from random import Random
 
 from surehand.core.files import replacing
+from surehand.demo.desk import Desk
 
 USER, PASSWORD = "operator", "open-sesame"
 TIERS = ("Standard", "Silver", "Gold")
@@ -35,6 +36,8 @@ class Records:
             stored = {}
         self.customers: list[Record] = stored.get("customers", [])
         self.messages: list[Record] = stored.get("messages", [])
+        self.desk = Desk()
+        self.sessions: set[str] = set()
         self.posts: list[Record] = stored.get("posts", [])
 
     def add(self, table: list[Record], prefix: str, record: Record) -> str:

@@ -32,14 +32,14 @@ class _Server(ThreadingTCPServer):
     # On Windows the same option would let two servers share a port.
     allow_reuse_address = os.name != "nt"
     app: App
-    turn = threading.Lock()
+    request_queue_size = 64
 
 
 class _Handler(BaseHTTPRequestHandler):
     server: _Server
 
     def do_GET(self) -> None:
-        self._answer(urlsplit(self.path).query)
+        self._answer("")
 
     def do_POST(self) -> None:
         length = self.headers.get("Content-Length", "")
@@ -52,9 +52,10 @@ class _Handler(BaseHTTPRequestHandler):
         with suppress(CookieError):
             cookies.load(self.headers.get("Cookie", ""))
         session = cookies["session"].value if "session" in cookies else ""
-        request = Request(self.command, urlsplit(self.path).path, dict(parse_qsl(fields)), session)
-        with self.server.turn:
-            response = self.server.app.answer(request)
+        address = urlsplit(self.path)
+        given = dict(parse_qsl(f"{address.query}&{fields}", keep_blank_values=True))
+        request = Request(self.command, address.path, given, session)
+        response = self.server.app.answer(request)
         body = response.body.encode()
         usual = {"Content-Type": "text/html; charset=utf-8", "Content-Length": str(len(body))}
         with suppress(ConnectionError):

@@ -58,6 +58,8 @@ class RunContext:
     # One question is put at a time, so that "yes to all" spares the rows that wait behind it.
     asking: asyncio.Lock = field(default_factory=asyncio.Lock)
     assistant: Assistant | None = None
+    # For a watch: says whether it goes on in spite of what would stop another run.
+    outlasts: Callable[[RunStatus, Problem | None], bool] = lambda status, problem: False
     stopping: RunStatus | None = None
     problem: Problem | None = None
 
@@ -75,7 +77,7 @@ class RunContext:
 
     def stop(self, status: RunStatus, problem: Problem | None = None) -> None:
         """Starts no more rows. The first reason stands."""
-        if self.stopping is None:
+        if self.stopping is None and not self.outlasts(status, problem):
             self.stopping = status
             self.problem = problem and replace(problem, message=self.redactor.text(problem.message))
 

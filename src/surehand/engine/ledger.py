@@ -1,6 +1,7 @@
 """One row's account with the journal: what it has sent, and what it has saved."""
 
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from surehand.core.files import Receipt
@@ -38,15 +39,26 @@ class Ledger:
     def with_fate(self, *fates: Fate) -> list[IntentRecord]:
         return [intent for intent in self.sent.values() if intent.fate in fates]
 
+    def other_sender(self) -> str:
+        """A process that has lost this row, and may yet send what it was about to. Empty where none can."""
+        return self._run.journal.senders.other_than(self.writer.sender, self.writer.run.id, self.row.line)
+
+    def receipts(self, sender: str) -> Path:
+        """Apart for each sender: one that this machine kept says nothing of a later try on another."""
+        return self._run.journal.folder(self.writer.run.id) / sender
+
     def read_receipts(self) -> None:
         """Settles the writes to files that a crash left open."""
-        folder = self._run.journal.folder(self.writer.run.id)
         for intent in self.with_fate(Fate.OPEN):
-            if (landed := Receipt.landed(folder, self.row.line, intent.position)) is not None:
+            if self.other_sender():
+                return
+            if (
+                landed := Receipt.landed(self.receipts(intent.sender), self.row.line, intent.position)
+            ) is not None:
                 self.resolve(Fate.DONE if landed else Fate.VOID, intent.position)
 
     def intend(self, position: str, kind: IntentKind, label: str) -> None:
-        intent = IntentRecord(position, kind, Fate.OPEN, self._run.redactor.text(label))
+        intent = IntentRecord(position, kind, Fate.OPEN, self._run.redactor.text(label), self.writer.sender)
         self.writer.intend(self.row, intent, self.stored_names())
         self.sent[position] = intent
 

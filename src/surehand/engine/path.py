@@ -180,7 +180,7 @@ class Hand:
         unproven = kind is not None and self._run.habits.may_write(habit)
         if kind in ("commit", "append") or (kind and unproven and not self._run.plan.dry_run):
             if aim.receipt:
-                aim.receipt.keep(self._run.folder, ledger.row.line, task.position)
+                aim.receipt.keep(ledger.receipts(ledger.writer.sender), ledger.row.line, task.position)
             ledger.intend(task.position, kind, task.label)
         if kind in ("input", "trigger"):
             ledger.inputs.append(habit)
@@ -251,6 +251,7 @@ class Hand:
                 path = self._run.folder / f"row-{task.ledger.row.line}-{step}-{occasion}.png"
                 with replacing(path) as draft:
                     draft.write_bytes(png)
+                self._run.journal.share_picture(self._run.id, path.name, png)
                 return str(path)
         return ""
 

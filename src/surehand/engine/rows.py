@@ -36,7 +36,7 @@ class RowJob:
         # Whether any of the row's steps ran, so that its ending says something of the application.
         self.tried = False
 
-    async def do(self, pace: Callable[[], Awaitable[None]]) -> RowRecord:
+    async def do(self, pace: Callable[[], Awaitable[None]] | None = None) -> RowRecord:
         """Takes the row as far as it can go, and stores the result."""
         run = self._run
         try:
@@ -95,7 +95,7 @@ class RowJob:
         failure = None if self._ledger.sent else self._rehearsal.problem(names)
         return Ending(RowStatus.FAILED, f"{failure} Nothing was saved.", failure.code) if failure else None
 
-    async def _carry(self, pace: Callable[[], Awaitable[None]]) -> Ending:
+    async def _carry(self, pace: Callable[[], Awaitable[None]] | None) -> Ending:
         ledger, recoveries = self._ledger, 0
         trouble: Outcome | None = None
         ledger.read_receipts()
@@ -104,7 +104,8 @@ class RowJob:
                 return unsettled
             try:
                 await self._station.prepare()
-                await pace()
+                if pace:
+                    await pace()
                 self.tried = True
                 await self._steps()
                 return await self._conclude()
@@ -231,6 +232,8 @@ class RowJob:
             return Ending(RowStatus.IN_DOUBT, ledger.row.message, code)
         if not self._flow.verify:
             return self._doubt(story, code)
+        # Asked first: what a sender does before it ends must be there for the lookup to find.
+        silenced = not ledger.other_sender()
         lookup = await self._look_up()
         known = self._run.journal.commit_positions(ledger.writer.run.id)
         # `verify:` looks for the finished record, which says nothing of a commit that comes before another.
@@ -241,6 +244,8 @@ class RowJob:
             ledger.resolve(Fate.DONE, *positions)
             self._found = True
             return None
+        if lookup.result == "absent" and not silenced:
+            return self._doubt(f'{story} "verify:" has not found the record so far.', code)
         if lookup.result == "absent" and last:
             ledger.resolve(Fate.VOID, *positions)
             if all(one.fate is Fate.MISSING or one.kind == "input" for one in doubts) and not trouble:
@@ -282,6 +287,8 @@ class RowJob:
 
     def _doubt(self, story: str, code: str) -> Ending:
         command = f"surehand settle {self._ledger.writer.run.id} {self._ledger.row.line}"
+        if sender := self._ledger.other_sender():
+            story += f" {sender} fell silent, and may still send it: make sure that it has ended."
         return Ending(
             RowStatus.IN_DOUBT, f'{story} Look in the application, then "{command} done" or "not-done".', code
         )

@@ -17,8 +17,8 @@ from surehand.journal.records import Problem, RowRecord
 OPEN_ROWS = (RowStatus.PENDING, RowStatus.AWAITING_HUMAN, RowStatus.IN_DOUBT)
 FAILURES_TO_PAUSE = 5
 
-# Called with a row as it was, and as it has ended.
-OnRow = Callable[[RowRecord, RowRecord], None]
+# Called with a row as it was, and as it has ended. A watch's new item was nothing before.
+OnRow = Callable[[RowRecord | None, RowRecord], None]
 
 
 def status_from(counts: Mapping[RowStatus, int], stopping: RunStatus | None = None) -> RunStatus:
@@ -38,20 +38,49 @@ def status_from(counts: Mapping[RowStatus, int], stopping: RunStatus | None = No
     return RunStatus.DONE
 
 
+def pages_for(run: RunContext, flow: Flow) -> int:
+    plan = run.plan
+    # A held request cannot be traced to one page of several, so a run that holds writes has one page.
+    if plan.dry_run or plan.author == "model" or (run.assistant and run.assistant.drives):
+        return 1
+    if plan.parallel > 1 and any(step.action.driver == "desktop" for step in flow.all_steps()):
+        run.notify("A desktop has one keyboard, so the rows go one at a time.")
+        return 1
+    return plan.parallel
+
+
+class Streak:
+    """Pauses a run whose rows fail one after another."""
+
+    def __init__(self) -> None:
+        self._failures = 0
+
+    def count(self, run: RunContext, ended: RowRecord) -> None:
+        if ended.status in (RowStatus.DONE, RowStatus.UNVERIFIED):
+            self._failures = 0
+        elif ended.status in (RowStatus.FAILED, RowStatus.IN_DOUBT):
+            self._failures += 1
+        full = self._failures >= FAILURES_TO_PAUSE
+        if full and (run.plan.watch or run.journal.counts(run.id)[RowStatus.PENDING]):
+            self._failures = 0
+            message = f"{FAILURES_TO_PAUSE} rows failed one after another, so the run paused."
+            run.stop(RunStatus.PAUSED, Problem(ended.code or Code.APP_ERROR, message))
+
+
 class Runner:
     def __init__(self, run: RunContext, flow: Flow, on_row: OnRow) -> None:
         self._run = run
         self._flow = flow
         self._on_row = on_row
         self._rehearsal = Rehearsal(flow)
-        self._failures = 0
+        self._streak = Streak()
         self._next_start = 0.0
 
     async def work(self) -> None:
         run = self._run
         run.writer.set_status(RunStatus.RUNNING)
         queue, shared = run.journal.rows(run.id, OPEN_ROWS), SharedSignIn()
-        stations = [Station(run, self._flow, shared) for _ in range(self._pages())]
+        stations = [Station(run, self._flow, shared) for _ in range(pages_for(run, self._flow))]
         workers = [asyncio.create_task(self._worker(queue, station)) for station in stations]
         try:
             await asyncio.gather(*workers)
@@ -65,22 +94,12 @@ class Runner:
         status = status_from(run.journal.counts(run.id), run.stopping)
         run.writer.set_status(status, None if status is RunStatus.DONE else run.problem)
 
-    def _pages(self) -> int:
-        plan = self._run.plan
-        # A held request cannot be traced to one page of several, so a run that holds writes has one page.
-        if plan.dry_run or plan.author == "model" or (self._run.assistant and self._run.assistant.drives):
-            return 1
-        if plan.parallel > 1 and any(step.action.driver == "desktop" for step in self._flow.all_steps()):
-            self._run.notify("A desktop has one keyboard, so the rows go one at a time.")
-            return 1
-        return plan.parallel
-
     async def _worker(self, queue: Iterator[RowRecord], station: Station) -> None:
         while not self._run.should_stop() and (row := next(queue, None)):
             job = RowJob(self._run, self._flow, station, Ledger(self._run, row), self._rehearsal)
             ended = await job.do(self._pace)
             if job.tried:
-                self._count(ended)
+                self._streak.count(self._run, ended)
             self._on_row(row, ended)
             # Skipping thousands of rows awaits nothing, and Ctrl-C and other tasks need their turn.
             await asyncio.sleep(0)
@@ -91,12 +110,3 @@ class Runner:
             start = max(self._next_start, time.monotonic())
             self._next_start = start + 60 / self._run.plan.rate
             await self._run.pause(start - time.monotonic())
-
-    def _count(self, ended: RowRecord) -> None:
-        if ended.status in (RowStatus.DONE, RowStatus.UNVERIFIED):
-            self._failures = 0
-        elif ended.status in (RowStatus.FAILED, RowStatus.IN_DOUBT):
-            self._failures += 1
-        if self._failures >= FAILURES_TO_PAUSE and self._run.journal.counts(self._run.id)[RowStatus.PENDING]:
-            message = f"{FAILURES_TO_PAUSE} rows failed one after another, so the run paused."
-            self._run.stop(RunStatus.PAUSED, Problem(ended.code or Code.APP_ERROR, message))

@@ -7,7 +7,6 @@ from typing import Any
 from surehand.core.actions import Effect
 from surehand.core.errors import Code, Failure
 from surehand.core.outcome import Outcome
-from surehand.core.row import Row
 from surehand.core.step import Flow
 from surehand.engine.context import RunContext
 from surehand.engine.ledger import Ledger
@@ -15,10 +14,7 @@ from surehand.engine.path import Hand
 from surehand.engine.signals import Halt, StepFailed
 from surehand.engine.task import Task
 from surehand.engine.walk import After, Walk
-from surehand.journal.records import RowRecord
-
-# `setup` belongs to no row.
-_NO_ROW = -1
+from surehand.journal.records import NO_ROW, RowRecord
 
 
 class SetupFailed(Halt):
@@ -70,7 +66,7 @@ class Station:
         """Runs `setup`, unless it has run here, or another page's sign-in will do."""
         if self._ready:
             return
-        ledger = Ledger(self._run, RowRecord(Row(_NO_ROW, {})))
+        ledger = Ledger(self._run, RowRecord.of_no_row())
         surfaces = self.hand.surfaces
         try:
             await surfaces.hold_writes(self._run.rules.author == "model")
@@ -86,7 +82,7 @@ class Station:
             trouble = failed.outcome
         except Failure as failure:
             trouble = Outcome.of(failure)
-        self._run.journal.approvals.spend(self._run.id, _NO_ROW)
+        self._run.journal.approvals.spend(self._run.id, NO_ROW)
         if not self._ready:
             raise SetupFailed(trouble)
 

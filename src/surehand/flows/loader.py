@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import Field
 
 from surehand.core.actions.control import Name
+from surehand.core.changes import Changes
 from surehand.core.condition import Condition
 from surehand.core.errors import Failure, SurehandError, UsageError, Where, did_you_mean
 from surehand.core.files import read_text
@@ -49,6 +50,10 @@ class FlowFile(Model):
     """Steps that look the record up, after each row and to settle doubt. They cannot commit."""
     interruptions: list[Any] | None = None
     """`if` steps, tried when a step fails, that clear away what may appear at any time, such as a notice."""
+    watch: list[Any] | None = None
+    """For `surehand watch`: steps that open a place; the last gives its items. They cannot commit."""
+    changes: Changes | None = None
+    """What counts as a change of that place."""
 
 
 class FlowMistakes(UsageError):
@@ -68,11 +73,15 @@ def load_flow(path: Path, sources: Mapping[str, str] | None = None) -> Flow:
     data, reader = loader.open(path)
     sections = {
         name: reader.read(data[name], name, line_of(data, name)) if isinstance(data.get(name), list) else []
-        for name in ("setup", "steps", "verify", "interruptions")
+        for name in ("setup", "steps", "verify", "interruptions", "watch")
     }
     for step in sections["interruptions"]:
         if step.action.verb != "if" or not isinstance(step.params["condition"], dict | list):
             reader.report(step.where.line, 'An interruption is "- if: {text: ...}" with "then:" steps.')
+    if sections["watch"] and (data.get("key") is None or data.get("group_by")):
+        reader.report(
+            line_of(data, "watch"), '"watch:" needs a "key:" to know each item by, and no "group_by:".'
+        )
     if loader.problems:
         raise FlowMistakes(
             sorted(loader.problems, key=lambda p: (p.where.file, p.where.line) if p.where else ("", 0))
@@ -85,6 +94,8 @@ def load_flow(path: Path, sources: Mapping[str, str] | None = None) -> Flow:
         setup=sections["setup"],
         verify=sections["verify"],
         interruptions=sections["interruptions"],
+        watch=sections["watch"],
+        changes=data.get("changes") or {},
         description=str(data.get("description") or ""),
         vars=data.get("vars") or {},
         key=data.get("key"),
@@ -140,7 +151,7 @@ class _Loader:
             )
         data, reader = self.open(path)
         try:
-            for key in data.keys() & {"setup", "verify", "key", "group_by", "interruptions"}:
+            for key in data.keys() & {"setup", "verify", "key", "group_by", "interruptions", "watch"}:
                 reader.report(line_of(data, key), f'"{key}" belongs in the flow that includes this one.')
             screens, defaults = (
                 v if isinstance(v := data.get(key), dict) else {} for key in ("screens", "vars")

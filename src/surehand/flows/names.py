@@ -55,6 +55,8 @@ def find_uses(flow: Flow, given: Collection[str] = ()) -> Uses:
     reader.data(flow.key, known | {"row"}, flow.where("key"))
     reader.steps(flow.interruptions, set(known))
     reader.steps(flow.setup, known)
+    reader.data(flow.changes, known, flow.where("changes"))
+    reader.steps(flow.watch, set(known))
     known.add("row")
     reader.steps(flow.steps, known)
     reader.steps(flow.verify, known)

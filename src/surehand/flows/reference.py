@@ -10,6 +10,7 @@ from typing import Any, Literal, get_args, get_origin
 from pydantic import BaseModel
 
 from surehand.core.actions import Params, catalogue
+from surehand.core.changes import Changes
 from surehand.core.condition import Condition
 from surehand.core.step import Options
 from surehand.core.target import Target
@@ -49,6 +50,7 @@ def _lines() -> Iterator[str]:
     yield from _table("## Options of any step", Options)
     yield from _table("## Targets", Target)
     yield from _table("## Conditions", Condition)
+    yield from _table("## Changes", Changes)
     yield "\n## Filters\n\nThese add to Jinja's own, or replace them.\n\n| Filter | Gives |\n|---|---|"
     for name, function in FILTERS.items():
         arguments = ", ".join(list(inspect.signature(function).parameters)[1:])

@@ -37,7 +37,7 @@ def flow_schema() -> dict[str, Any]:
             {"type": "object", "required": ["action"], "description": "A step in AgentRPA's long form."},
         ]
     }
-    for section in ("setup", "steps", "verify", "interruptions"):
+    for section in ("setup", "steps", "verify", "interruptions", "watch"):
         flow["properties"][section] = _STEPS | {"description": flow["properties"][section]["description"]}
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **flow, "$defs": definitions}
 

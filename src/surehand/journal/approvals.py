@@ -59,7 +59,9 @@ class Approvals:
     def answer(self, number: int, answer: Answer) -> bool:
         """Records an answer, unless the question has one already. A secret that was typed in is not kept."""
         with self._database.writing() as db:
-            stored = db.execute(select(t.questions).where(q.id == number, q.state == "open")).first()
+            stored = db.execute(
+                select(t.questions).where(q.id == number, q.state == "open").with_for_update()
+            ).first()
             if stored is None:
                 return False
             question = Question(**stored.question)

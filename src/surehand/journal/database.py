@@ -1,19 +1,22 @@
 """Opening the journal's database, bringing it up to date, and its transactions."""
 
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock
-from sqlalchemy import URL, Connection, create_engine, event, inspect, text
-from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
+from filelock import FileLock, Timeout
+from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, make_url, text
+from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError, OperationalError
 
 from surehand.core.errors import SurehandError, UsageError
-from surehand.journal import codec
+from surehand.journal import codec, postgres
 from surehand.journal.tables import REVISION
 
 _BUSY_MILLISECONDS = 20_000
+# Seconds. A row that knows what came of its commit should outlast a restart of the server.
+_FOR_A_RESTART = 15
 
 
 class JournalError(SurehandError):
@@ -22,25 +25,22 @@ class JournalError(SurehandError):
 
 class Database:
     def __init__(self, home: Path, url: str = "") -> None:
+        self._locks = home / "locks"
         self.name = "The journal" if url else f"The journal {home / 'journal.db'}"
         try:
             home.mkdir(parents=True, exist_ok=True, mode=0o700)
-            self._engine = create_engine(
-                url or URL.create("sqlite", database=str(home / "journal.db")),
-                json_serializer=codec.dumps,
-                json_deserializer=codec.loads,
-                hide_parameters=True,
+            self._engine = _engine_for(
+                make_url(url or URL.create("sqlite", database=str(home / "journal.db")))
             )
-            self._sqlite = self._engine.dialect.name == "sqlite"
-            if self._sqlite:
-                event.listen(self._engine, "connect", _configure_sqlite)
+            # Whether other machines may use it too.
+            self.shared = self._engine.dialect.name != "sqlite"
             # Two first starts must not both switch SQLite to WAL, which does not wait for a lock.
             with FileLock(home / "journal.lock"):
                 self._upgrade()
         except OSError as error:
             fix = "Set SUREHAND_HOME to a folder that you can write."
             raise UsageError(f"{home} cannot be used: {error.strerror}.", fix=fix) from None
-        except (ArgumentError, ImportError) as error:
+        except (ArgumentError, ValueError) as error:
             raise UsageError(f"SUREHAND_DATABASE_URL cannot be used: {error}.") from None
 
     @contextmanager
@@ -51,14 +51,38 @@ class Database:
     @contextmanager
     def writing(self) -> Iterator[Connection]:
         """A transaction that is on disk when the block ends."""
-        with self._explained(), self._engine.begin() as connection:
-            if self._sqlite:
+        with self._explained(), self._connect() as connection, connection.begin():
+            if not self.shared:
                 # Take the write lock first: SQLite fails, and does not wait, when a reader turns writer.
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
 
+    @contextmanager
+    def lock(self, name: str, patience: float) -> Iterator[bool]:
+        """Gives whether this is now the name's only holder, on this machine and on any other."""
+        with ExitStack() as locks:
+            try:
+                locks.enter_context(FileLock(self._locks / f"{name}.lock", patience, thread_local=False))
+                with self._explained():
+                    held = not self.shared or locks.enter_context(
+                        postgres.advisory_lock(self._engine, name, patience)
+                    )
+            except Timeout:
+                held = False
+            yield held
+
     def close(self) -> None:
         self._engine.dispose()
+
+    def _connect(self) -> Connection:
+        give_up = time.monotonic() + _FOR_A_RESTART
+        while True:
+            try:
+                return self._engine.connect()
+            except OperationalError:
+                if not self.shared or time.monotonic() > give_up:
+                    raise
+                time.sleep(0.2)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -68,7 +92,9 @@ class Database:
             raise
         except DBAPIError as error:
             fix = "Nothing more was sent. Once that is put right, resume the run."
-            raise JournalError(f"{self.name} cannot be used: {error.orig}.", fix=fix) from None
+            # PostgreSQL's further lines quote the statement and its data.
+            reason = str(error.orig).partition("\n")[0].rstrip(".")
+            raise JournalError(f"{self.name} cannot be used: {reason}.", fix=fix) from None
 
     def _upgrade(self) -> None:
         with self.reading() as connection:
@@ -86,7 +112,21 @@ class Database:
             "script_location", str(Path(__file__).parent / "migrations").replace("%", "%%")
         )
         with self.writing() as config.attributes["connection"]:
+            if self.shared:
+                postgres.take_turns(config.attributes["connection"], "upgrade")
             command.upgrade(config, "head")
+
+
+def _engine_for(url: URL) -> Engine:
+    if url.get_backend_name() in ("postgresql", "postgres"):
+        return postgres.engine_for(url)
+    if url.get_backend_name() != "sqlite":
+        raise ValueError("it must start with postgresql:// or sqlite://")
+    engine = create_engine(
+        url, json_serializer=codec.dumps, json_deserializer=codec.loads, hide_parameters=True
+    )
+    event.listen(engine, "connect", _configure_sqlite)
+    return engine
 
 
 def _configure_sqlite(connection: Any, _: object) -> None:

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from surehand.core.outcome import RowStatus, RunStatus
 from surehand.journal import tables as t
@@ -49,6 +49,7 @@ def prune(
                     continue
                 folder = journal.folder(old.id)
                 remove([one for one in folder.rglob("row-*.png" if pictures_only else "*") if one.is_file()])
+                _remove_shared_pictures(journal, old.id, pruned, dry_run=dry_run)
                 if not pictures_only:
                     pruned.runs.append(old.id)
                 if not (pictures_only or dry_run):
@@ -68,6 +69,17 @@ def prune(
     return pruned
 
 
+def _remove_shared_pictures(journal: Journal, run_id: str, pruned: Pruned, *, dry_run: bool) -> None:
+    if not journal.database.shared:
+        return
+    p = t.pictures.c
+    with journal.database.writing() as db:
+        sizes = db.scalars(select(func.length(p.png)).where(p.run_id == run_id)).all()
+        if not dry_run:
+            db.execute(t.pictures.delete().where(p.run_id == run_id))
+    pruned.files, pruned.bytes = pruned.files + len(sizes), pruned.bytes + sum(sizes)
+
+
 def _still_needed(journal: Journal, run: RunRecord) -> str:
     if run.status not in _ENDED:
         return f"it is {run.status.replace('_', ' ')}; finish or cancel it first"
@@ -84,7 +96,7 @@ def _forget(journal: Journal, run: RunRecord) -> None:
     mine = t.rows.c.run_id == run.id
     claimed = select(t.claims.c.line).where(t.claims.c.run_id == run.id)
     with journal.database.writing() as db:
-        for table in (t.events, t.questions, t.intents):
+        for table in (t.events, t.questions, t.intents, t.items):
             db.execute(table.delete().where(table.c.run_id == run.id))
         db.execute(t.rows.delete().where(mine, t.rows.c.line.not_in(claimed)))
         bare: dict[str, object] = {"data": {"cells": {}}, "key": None, "names": None, "message": ""}

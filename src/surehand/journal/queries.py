@@ -112,6 +112,14 @@ class Queries:
         query = select(t.events).where(e.run_id == run_id, e.kind == kind).order_by(e.id.desc())
         return list(map(_event, self._all(query.limit(last))))
 
+    def last_event(self) -> int:
+        return int(self._all(select(func.max(e.id)))[0][0] or 0)
+
+    def endings_since(self, run_id: str, after: int) -> dict[int, Event]:
+        """The events of rows that have ended, by their numbers."""
+        query = select(t.events).where(e.id > after, e.run_id == run_id, e.kind == "row")
+        return {one.id: _event(one) for one in self._all(query.order_by(e.id))}
+
     def rows(
         self, run_id: str, status: RowStatus | None, text: str, offset: int, limit: int
     ) -> tuple[int, list[RowRecord]]:

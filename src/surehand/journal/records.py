@@ -11,6 +11,7 @@ from surehand.core.row import Row
 
 # What a step's intent is: an approved commit, an append, or a click or an input that may write.
 IntentKind = Literal["commit", "append", "trigger", "input"]
+NO_ROW = -1
 
 
 def timestamp() -> str:
@@ -40,8 +41,12 @@ class Plan:
     again: bool = False
     parallel: int = 1
     rate: float | None = None
+    # The workers that take its rows; empty for a run on one machine.
+    queue: str = ""
     # Rows may fill credential fields, so no view shows their cells.
     open_fields: bool = False
+    # Its rows are the items that its flow's `watch:` finds.
+    watch: bool = False
     # Only what the keys need is left of the run.
     pruned: bool = False
 
@@ -61,6 +66,9 @@ class RunRecord:
     problem: Problem | None
     created: str
     updated: str
+    # The Temporal workflow that holds it, if one does.
+    workflow: str = ""
+    epoch: int = 0
 
 
 @dataclass(frozen=True)
@@ -73,6 +81,11 @@ class RowRecord:
     message: str = ""
     names: dict[str, Any] = field(default_factory=dict)
     outputs: dict[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def of_no_row(cls) -> "RowRecord":
+        """For `setup` and `watch:`."""
+        return cls(Row(NO_ROW, {}))
 
     @property
     def line(self) -> int:
@@ -91,6 +104,8 @@ class IntentRecord:
     kind: IntentKind
     fate: Fate
     label: str
+    # Who wrote it, where the journal is shared.
+    sender: str = ""
 
 
 @dataclass(frozen=True)
@@ -132,6 +147,5 @@ def row_record(stored: Any) -> RowRecord:
 def run_record(stored: Any) -> RunRecord:
     problem = Problem(**stored.problem) if stored.problem else None
     status = RunStatus(stored.status)
-    return RunRecord(
-        stored.id, stored.flow, status, Plan(**stored.plan), problem, stored.created, stored.updated
-    )
+    times, holder = (stored.created, stored.updated), (stored.workflow or "", stored.epoch)
+    return RunRecord(stored.id, stored.flow, status, Plan(**stored.plan), problem, *times, *holder)

@@ -8,11 +8,11 @@ from itertools import islice, repeat
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
 from sqlalchemy import Connection, func, select
 
 from surehand.core.errors import UsageError, listed
 from surehand.core.outcome import Fate, RowStatus, RunStatus
+from surehand.journal import postgres
 from surehand.journal import tables as t
 from surehand.journal.approvals import Approvals
 from surehand.journal.audit import AuditLog
@@ -29,34 +29,52 @@ from surehand.journal.records import (
     run_record,
     timestamp,
 )
+from surehand.journal.senders import Senders
+from surehand.journal.writer import RunIsBusy as RunIsBusy
 from surehand.journal.writer import RunWriter
 
 _BATCH = 2_000
-
-
-class RunIsBusy(UsageError):
-    """Another process is working on the run."""
 
 
 class Journal:
     def __init__(self, home: Path, url: str = "") -> None:
         self.home = home
         self.database = Database(home, url)
-        self._audit = AuditLog(self.database, home / "audit")
-        self.approvals = Approvals(self.database, self._audit)
+        self.audit = AuditLog(self.database, home / "audit")
+        self.approvals = Approvals(self.database, self.audit)
+        self.senders = Senders(self.database, home)
 
     def close(self) -> None:
+        self.senders.close()
         self.database.close()
 
     def folder(self, run_id: str) -> Path:
         """Where a run keeps its pictures and downloads."""
         return self.home / "runs" / run_id
 
-    def create(self, flow: str, plan: Plan, rows: Iterable[RowRecord]) -> str:
+    def share_picture(self, run_id: str, name: str, png: bytes) -> None:
+        """Lets other machines see a picture that has been saved in the run's folder."""
+        if self.database.shared:
+            from surehand.journal.pictures import share
+
+            share(self.database, run_id, name, png)
+
+    def picture(self, run_id: str, name: str) -> Path:
+        """Where a picture is on this machine, if it is anywhere. `name` must be a bare file name."""
+        path = self.folder(run_id) / name
+        if self.database.shared:
+            from surehand.journal.pictures import fetch
+
+            fetch(self.database, run_id, path)
+        return path
+
+    def create(self, flow: str, plan: Plan, rows: Iterable[RowRecord], run_id: str = "") -> str:
         """Stores a run with all its rows, or nothing. It counts as paused until a process takes it."""
-        run_id, now = secrets.token_hex(4), timestamp()
+        run_id, now = run_id or secrets.token_hex(4), timestamp()
         queued = ((one.row.line, one.key, one.destination, row_data(one.row)) for one in rows)
         with self.database.writing() as db:
+            if self.database.shared:
+                postgres.take_time(db)
             run = {"id": run_id, "flow": flow, "status": RunStatus.PAUSED, "plan": asdict(plan), "epoch": 0}
             db.execute(t.runs.insert(), run | {"created": now, "updated": now})
             while batch := list(islice(queued, _BATCH)):
@@ -64,30 +82,30 @@ class Journal:
         return run_id
 
     @contextmanager
-    def take(self, run_id: str, *, patience: float = 1.0) -> Iterator[RunWriter]:
+    def take(self, run_id: str, *, patience: float = 1.0, from_cluster: bool = False) -> Iterator[RunWriter]:
         """Makes this process the run's only writer.
 
-        The operating system drops the lock when its holder dies, so holding it proves that an earlier
-        sender is dead.
+        The operating system drops the lock when its holder dies, so on one machine holding it proves that
+        an earlier sender is dead. Across machines only `senders` can tell.
         """
-        lock = FileLock(self.home / "locks" / f"{run_id}.lock", thread_local=False)
-        try:
-            lock.acquire(timeout=patience)
-        except Timeout:
-            fix = f'Wait for it, or stop it with "surehand cancel {run_id}".'
-            raise RunIsBusy(f"Another process is working on run {run_id}.", fix=fix) from None
-        try:
-            writer = RunWriter(self.database, self._audit, run_id)
+        with self.database.lock(run_id, patience) as held:
+            if not held:
+                fix = f'Wait for it, or stop it with "surehand cancel {run_id}".'
+                raise RunIsBusy(f"Another process is working on run {run_id}.", fix=fix)
+            writer = RunWriter(self.database, self.audit, run_id, self.senders.new())
+            writer.take(from_cluster=from_cluster)
+            if self.database.shared:
+                self.senders.bury()
             try:
                 yield writer
             except BaseException:
                 # The steps that led up to a fault are the ones most wanted in the audit.
                 with suppress(JournalError):
+                    self.senders.let_go(run_id, writer.sender)
                     writer.flush()
                 raise
+            self.senders.let_go(run_id, writer.sender)
             writer.flush()
-        finally:
-            lock.release()
 
     def run(self, name: str) -> RunRecord:
         """The run with this id, or with the only id that starts so. `last` is the newest."""
@@ -113,7 +131,7 @@ class Journal:
 
     def _as_it_stands(self, run: RunRecord) -> RunRecord:
         """A run that says it is running, but whose process has died, is put right by taking it."""
-        if run.status is RunStatus.RUNNING:
+        if run.status is RunStatus.RUNNING and not run.workflow:
             with suppress(RunIsBusy), self.take(run.id, patience=0) as writer:
                 return writer.run
         return run
@@ -123,10 +141,11 @@ class Journal:
         with self.database.writing() as db:
             db.execute(t.runs.update().where(t.runs.c.id == run_id).values(request=status))
 
-    def rows(self, run_id: str, statuses: Sequence[RowStatus] = tuple(RowStatus)) -> Iterator[RowRecord]:
+    def rows(
+        self, run_id: str, statuses: Sequence[RowStatus] = tuple(RowStatus), after: int = -1
+    ) -> Iterator[RowRecord]:
         """The rows in order, read a batch at a time, so that memory does not grow with the sheet."""
         query = select(t.rows).where(t.rows.c.run_id == run_id, t.rows.c.status.in_(statuses))
-        after = -1
         while True:
             with self.database.reading() as db:
                 batch = db.execute(
@@ -167,7 +186,7 @@ class Journal:
         mine = (t.intents.c.run_id == run_id, t.intents.c.line == line, t.intents.c.fate != Fate.VOID)
         with self.database.reading() as db:
             found = db.execute(select(t.intents).where(*mine).order_by(t.intents.c.number)).all()
-        return [IntentRecord(one.position, one.kind, Fate(one.fate), one.label) for one in found]
+        return [IntentRecord(one.position, one.kind, Fate(one.fate), one.label, one.sender) for one in found]
 
     def commit_positions(self, run_id: str) -> set[str]:
         """The steps that have turned out to commit in any row of a run."""
@@ -185,7 +204,7 @@ class Journal:
         return (found.run_id, found.line) if found else None
 
     def events(self, run_id: str | None = None, kind: str | None = None) -> Iterator[Event]:
-        return self._audit.read(run_id, kind)
+        return self.audit.read(run_id, kind)
 
 
 def _queue(db: Connection, run_id: str, batch: list[tuple[int, str | None, str, dict[str, Any]]]) -> None:

@@ -1,15 +1,30 @@
 """The journal's tables. A change here needs a migration: what users stored must always open."""
 
-from sqlalchemy import JSON, Boolean, Column, Index, Integer, MetaData, String, Table, Text
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    String,
+    Table,
+    Text,
+)
+
+from surehand.journal.postgres import AnyText
 
 REVISION = "0001"
 metadata = MetaData()
+_TEXT = Text().with_variant(AnyText(), "postgresql")
 
 runs = Table(
     "runs",
     metadata,
     Column("id", String(32), primary_key=True),
-    Column("flow", Text, nullable=False),
+    Column("flow", _TEXT, nullable=False),
     Column("status", String(16), nullable=False),
     # All that a resume needs: the flow's text, the variables and the options.
     Column("plan", JSON, nullable=False),
@@ -19,6 +34,8 @@ runs = Table(
     Column("epoch", Integer, nullable=False),
     # "paused" or "cancelled", asked for by another process.
     Column("request", String(16)),
+    # The Temporal workflow that the run has been handed to, for as long as that holds it.
+    Column("workflow", _TEXT),
     Column("created", String(32), nullable=False),
     Column("updated", String(32), nullable=False),
 )
@@ -29,15 +46,17 @@ rows = Table(
     metadata,
     Column("run_id", String(32), primary_key=True),
     Column("line", Integer, primary_key=True),
-    Column("key", Text),
-    Column("destination", Text, nullable=False),
+    Column("key", _TEXT),
+    Column("destination", _TEXT, nullable=False),
     Column("data", JSON, nullable=False),
     Column("status", String(16), nullable=False),
     Column("code", String(32)),
-    Column("message", Text, nullable=False),
+    Column("message", _TEXT, nullable=False),
     # What the row's steps have set and saved, as of its last intent or its end.
     Column("names", JSON(none_as_null=True)),
     Column("outputs", JSON(none_as_null=True)),
+    # In a cluster, the sender that has the row in hand. A write by any other is refused.
+    Column("holder", _TEXT),
 )
 
 intents = Table(
@@ -50,7 +69,10 @@ intents = Table(
     Column("number", Integer, nullable=False),
     Column("kind", String(16), nullable=False),
     Column("fate", String(16), nullable=False),
-    Column("label", Text, nullable=False),
+    Column("label", _TEXT, nullable=False),
+    # In a shared journal: who wrote it, and whether they may still send it. See `senders`.
+    Column("sender", _TEXT, nullable=False),
+    Column("sending", Boolean, nullable=False),
 )
 
 claims = Table(
@@ -64,6 +86,14 @@ claims = Table(
     Column("line", Integer, nullable=False),
 )
 
+# The claims of a watch's rows, so that an item that stays in sight is one row.
+items = Table(
+    "items",
+    metadata,
+    Column("run_id", String(32), primary_key=True),
+    Column("claim", String(64), primary_key=True),
+)
+
 questions = Table(
     "questions",
     metadata,
@@ -73,20 +103,20 @@ questions = Table(
     Column("position", String(512), nullable=False),
     Column("fingerprint", String(64), nullable=False),
     # What an answer for all rows is bound to: the step and the application.
-    Column("breadth", Text, nullable=False),
+    Column("breadth", _TEXT, nullable=False),
     Column("question", JSON, nullable=False),
     # open, approved, rejected or closed.
     Column("state", String(16), nullable=False),
     Column("for_all", Boolean, nullable=False),
-    Column("answered_by", Text, nullable=False),
-    Column("answer", Text, nullable=False),
+    Column("answered_by", _TEXT, nullable=False),
+    Column("answer", _TEXT, nullable=False),
     Index("questions_by_run", "run_id", "state"),
 )
 
 events = Table(
     "events",
     metadata,
-    Column("id", Integer, primary_key=True),
+    Column("id", Integer().with_variant(BigInteger(), "postgresql"), primary_key=True),
     Column("run_id", String(32), nullable=False),
     Column("line", Integer),
     Column("time", String(32), nullable=False),
@@ -94,4 +124,20 @@ events = Table(
     Column("version", Integer, nullable=False),
     Column("data", JSON, nullable=False),
     Index("events_by_run", "run_id", "line"),
+)
+
+pictures = Table(
+    "pictures",
+    metadata,
+    Column("run_id", String(32), primary_key=True),
+    Column("name", _TEXT, primary_key=True),
+    Column("png", LargeBinary, nullable=False),
+)
+
+schedules = Table(
+    "schedules",
+    metadata,
+    Column("name", _TEXT, primary_key=True),
+    Column("flow", _TEXT, nullable=False),
+    Column("plan", JSON, nullable=False),
 )

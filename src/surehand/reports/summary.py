@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass, field
 from typing import Any
 
+from surehand.core.changes import Vigil
 from surehand.core.outcome import RowStatus, RunStatus
 from surehand.core.question import Question
 from surehand.core.values import BadCell, as_text
@@ -32,6 +33,8 @@ class Progress:
     run_id: str
     counts: dict[str, int]
     note: Note | None = None
+    # For a watch, sent every second.
+    watch: Vigil | None = None
 
     @property
     def total(self) -> int:

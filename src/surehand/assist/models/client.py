@@ -53,7 +53,17 @@ class Models:
         self._connecting = asyncio.Lock()
         self._room: dict[tuple[Endpoint, str], float] = {}
         self._calls = self._tokens = 0
-        self._cost = 0.0
+        self._cost = self._next_start = 0.0
+        # What had been spent when the limits last began anew.
+        self._before: tuple[float, ...] = (0, 0, 0)
+
+    @property
+    def spent(self) -> tuple[int, int, float]:
+        """Calls, tokens and US dollars."""
+        return self._calls, self._tokens, self._cost
+
+    def renew(self) -> None:
+        self._before = self.spent
 
     async def close(self) -> None:
         await self._closing.aclose()
@@ -137,6 +147,10 @@ class Models:
         from pydantic_ai.models import ModelRequestParameters
         from pydantic_ai.tools import ToolDefinition
 
+        if rate := self._run.settings.model_rate:
+            start = max(self._next_start, time.monotonic())
+            self._next_start = start + 60 / rate
+            await self._run.pause(start - time.monotonic())
         self._require_budget()
         text, started = (
             self._run.redactor.text(prompt.text).encode(errors="replace").decode(),
@@ -180,9 +194,10 @@ class Models:
         return reply
 
     def _require_budget(self) -> None:
-        for name, spent in (("calls", self._calls), ("tokens", self._tokens), ("cost", self._cost)):
-            if spent >= (limit := getattr(self._run.settings, f"model_max_{name}")):
-                fix = f"Resuming allows as much again; SUREHAND_MODEL_MAX_{name.upper()} sets the limit."
+        for name, spent, before in zip(("calls", "tokens", "cost"), self.spent, self._before, strict=True):
+            if spent - before >= (limit := getattr(self._run.settings, f"model_max_{name}")):
+                again = "Each hour" if self._run.plan.watch else "Resuming"
+                fix = f"{again} allows as much again; SUREHAND_MODEL_MAX_{name.upper()} sets the limit."
                 raise Failure(Code.UNREACHABLE, f"The limit on model {name}, {limit:,}, is reached.", fix=fix)
 
     def _unreachable(self, endpoint: Endpoint, error: Exception, *, pictured: bool = False) -> "_GaveUp":

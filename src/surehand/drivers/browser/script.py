@@ -5,7 +5,7 @@ from importlib.resources import files
 
 _PARTS = (
     "dom causes roles names rows find forms alerts pointer changes fields options calendar tables reading"
-    " snapshot api inspect naming likeness record"
+    " snapshot api inspect naming likeness record vigil"
 )
 
 

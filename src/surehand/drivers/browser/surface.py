@@ -106,6 +106,28 @@ class BrowserSurface(Recognising, Surface):
         self.tabs.stirred.clear()
         await asyncio.sleep(0)
 
+    async def changed(self, seconds: float, ignore: list[str]) -> bool:
+        tab = self.tab
+        # The answer of a frame that has nothing to say must not be waited for, nor its later news lost.
+        asked = [
+            asyncio.ensure_future(tab.call(one, "changed", seconds * 1000, ignore)) for one in tab.frames()
+        ]
+        try:
+            for answer in asyncio.as_completed(asked, timeout=seconds + self.workplace.settings.timeout * 3):
+                if await answer:
+                    await tab.ask_all("takeNews")
+                    return True
+        except Unsteady:
+            await self.next_change(_LONGEST_WAIT)
+            return True
+        except TimeoutError:
+            raise Failure(Code.CRASHED, "The page stopped responding.") from None
+        finally:
+            for one in asked:
+                one.cancel()
+                one.add_done_callback(lambda done: done.cancelled() or done.exception())
+        return False
+
     async def observe(self) -> Snapshot:
         while True:
             with suppress(Unsteady):

@@ -23,7 +23,7 @@ class Looker:
         self._eyes = eyes
         self.attachment: Attachment | None = None
         self.can_read_pixels = find_spec("rapidocr") is not None
-        self._with_trees: set[int] = set()
+        self.with_trees: set[int] = set()
         self._bare_since: dict[int, float] = {}
 
     @property
@@ -41,7 +41,7 @@ class Looker:
             return NotYet(Code.NOT_FOUND, f"{attached.name} has no window open.")
         return attached.crash() or Failure(Code.CRASHED, f"{attached.name} has ended.")
 
-    async def look(self, *, whole: bool = False) -> Scene:
+    async def look(self, *, whole: bool = False, guessing: bool = True) -> Scene:
         for _ in range(3):
             windows = self.windows()
             roots = await self._desk.tree.read([one for one in windows if not one.minimised], whole=whole)
@@ -51,15 +51,15 @@ class Looker:
         bare = [one for one in windows if not one.minimised and is_bare(roots.get(one.id), one)]
         area = Box.around(window.box for window in windows if not window.minimised)
         scene = Scene(windows, roots, self._desk.capture(area), area, whole)
-        self._with_trees |= {window.pid for window in windows if not window.minimised and window not in bare}
+        self.with_trees |= {window.pid for window in windows if not window.minimised and window not in bare}
         self._bare_since = {one.id: self._bare_since.get(one.id, time.monotonic()) for one in bare}
         for window in bare:
-            if window.pid not in self._with_trees:
+            if window.pid not in self.with_trees:
                 scene.treeless.add(window.id)
             elif not window.popup:
                 young = time.monotonic() - self._bare_since[window.id] < FOR_A_TREE
                 (scene.awaited if young else scene.treeless).add(window.id)
-        for window in bare if self.can_read_pixels else ():
+        for window in bare if self.can_read_pixels and guessing else ():
             # What is behind a dialog shows the dialog's pixels.
             if window.id in scene.treeless and (window.popup or window is scene.front):
                 await self._guess(scene, window, window.box if window.popup else window.inside)

@@ -6,7 +6,7 @@ Boxes and points are in the units of the system's own windows and pointer, on on
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Literal, Protocol, runtime_checkable
 
 from surehand.core.errors import Code, NotYet
 from surehand.drivers.desktop.node import Node, Window
@@ -113,6 +113,12 @@ class Tree(Protocol):
         """Why no tree can be read at all."""
 
     async def close(self) -> None: ...
+
+
+@runtime_checkable
+class AnnouncingTree(Protocol):
+    async def changed(self, pid: int, seconds: float) -> bool | None:
+        """As `Eventful.changed`, for a program."""
 
 
 @dataclass(frozen=True)

@@ -41,13 +41,16 @@ class Stage:
         self._recent = await self.looker.look(whole=whole)
         return self._recent
 
-    async def recent(self) -> Scene:
+    async def recent(self, *, guessing: bool = True) -> Scene:
         if self._recent and time.monotonic() - self._recent.taken < _ONE_MOMENT:
             return self._recent
         windows = self.looker.windows()
         if windows and all(window.minimised for window in windows):
             await self.present()
-        return await self.look()
+        # With a secret about, only reading the pixels can tell where it shows.
+        return await (
+            self.look() if guessing or self.redactor.knows_any else self.looker.look(guessing=False)
+        )
 
     async def present(self, window: Window | None = None) -> None:
         """Restores a window, by default the one in front, and gives it the keyboard."""

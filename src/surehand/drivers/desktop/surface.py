@@ -16,7 +16,7 @@ from surehand.drivers.desktop.attachment import Attachment
 from surehand.drivers.desktop.desk import Desk
 from surehand.drivers.desktop.entries import Entries
 from surehand.drivers.desktop.locating import Locator
-from surehand.drivers.desktop.platform import Unresponsive
+from surehand.drivers.desktop.platform import AnnouncingTree, Unresponsive
 from surehand.drivers.desktop.recognising import PURPOSES, lineup_in, targets_of
 from surehand.drivers.desktop.showing import masked_picture, snapshot_of
 from surehand.drivers.desktop.sighting import SIGHTS
@@ -90,6 +90,14 @@ class DesktopSurface(Surface):
         self.stage.forget()
         await super().next_change(at_most)
 
+    async def changed(self, seconds: float, ignore: list[str]) -> bool | None:
+        tree, looker = self.stage.desk.tree, self.stage.looker
+        if not looker.windows():
+            raise looker.gone()
+        if isinstance(tree, AnnouncingTree) and looker.attached.pid in looker.with_trees:
+            return await tree.changed(looker.attached.pid, seconds)
+        return None
+
     async def observe(self) -> Snapshot:
         return await snapshot_of(self.stage, self.locator.refs, self.place)
 
@@ -106,7 +114,8 @@ class DesktopSurface(Surface):
     async def picture(self, *, whole: bool = False) -> bytes | None:
         if self.stage.looker.attachment is None:
             return None
-        scene = await self.stage.recent()
+        # A picture has no use for what OCR would make of a window with no tree.
+        scene = await self.stage.recent(guessing=False)
         return encode(masked_picture(self.stage, scene)) if scene.area else None
 
     async def answered(self) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 
+from surehand.core import values
 from surehand.drivers.desktop.node import Node
 
 
@@ -39,10 +40,6 @@ _SUCCESS = _words(
     "(?<!not )(?<!be )(?:saved|created|posted|sent|added|updated|deleted|success(?:ful(?:ly)?)?)",
     "(?<![不未])成功|已(?:保存|提交|创建|添加|删除|过账|发送)",
 )
-_CLOCK = re.compile(
-    r"(?:[\d\s/.,年月日:：-]|[A-Z][a-z]+\b|星期.|周.|[上下]午|时间)*?"
-    r"\d:\d\d(?::\d\d)?(?:\.\d+)? ?(?:[AP]M|UTC)?"
-)
 
 
 def credential_of(node: Node) -> str:
@@ -72,4 +69,4 @@ def is_complaint(text: str) -> bool:
 
 
 def is_clock(text: str) -> bool:
-    return len(text) < 60 and bool(_CLOCK.fullmatch(text.strip())) and not _SUCCESS.search(text)
+    return values.is_clock(text) and not _SUCCESS.search(text)

@@ -83,6 +83,12 @@ class Story:
     def usage(self) -> ModelUsage:
         return usage_of([event.data for event in self._queries.of_kind(self.run.id, "model")])
 
+    @cached_property
+    def vigil(self) -> Mapping[str, Any]:
+        """A watch's last figures."""
+        last = self._queries.of_kind(self.run.id, "watch", 1) if self.run.plan.watch else []
+        return last[0].data if last else {}
+
     @property
     def milliseconds(self) -> float:
         """From the start to the last change, pauses included."""
@@ -125,8 +131,9 @@ class Story:
 
     def picture(self, name: str) -> Path | None:
         """The file, unless it has been pruned. A name never leads out of the run's folder."""
-        path = self.journal.folder(self.run.id) / file_name(name)
-        return path if re.fullmatch(r"[^:\x00]{1,200}\.png", path.name) and path.is_file() else None
+        if not re.fullmatch(r"[^:\x00]{1,200}\.png", name := file_name(name)):
+            return None
+        return path if (path := self.journal.picture(self.run.id, name)).is_file() else None
 
 
 def file_name(path: str) -> str:

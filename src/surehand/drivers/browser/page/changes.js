@@ -63,8 +63,11 @@ function matters({ type, target, attributeName: name, oldValue: old, addedNodes,
   );
   return before !== after;
 }
+// Others that want to hear of every change.
+const hearers = [];
 function noteChanges(records) {
   stir();
+  for (const hear of hearers) hear(records);
   const background = inBackground();
   for (const record of records) {
     if (record.type === "characterData") bump(record.target);

@@ -1,6 +1,9 @@
 """The control tree over AT-SPI, read a level at a time with all its calls in flight together."""
 
+import asyncio
+from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +14,7 @@ from surehand.drivers.desktop.linux import vocabulary as v
 from surehand.drivers.desktop.linux.bus import DAEMON, Address, Bus, call, get, put
 from surehand.drivers.desktop.matching import pair_windows
 from surehand.drivers.desktop.node import CONTROLS, FIELDS, Node, Window
+from surehand.drivers.desktop.wording import is_clock
 from surehand.drivers.vision.box import Box
 
 _REGISTRY = ("org.a11y.atspi.Registry", "/org/a11y/atspi/accessible/root")
@@ -55,6 +59,8 @@ class AtspiTree:
         self._connected = bus
         self._pids: dict[str, int] = {}
         self._frames: dict[str, int] = {}
+        # By program, once they are followed: whether it has announced a change.
+        self._news: defaultdict[int, asyncio.Event] | None = None
 
     @property
     def _bus(self) -> Bus:
@@ -75,6 +81,24 @@ class AtspiTree:
         for root in roots.values() if level else ():
             root.states.add("cut")
         return roots
+
+    async def changed(self, pid: int, seconds: float) -> bool | None:
+        if not self._connected:
+            return None
+        if self._news is None:
+            self._news = defaultdict(asyncio.Event)
+            await self._bus.follow_content(self._hear)
+            return True
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._news[pid].wait(), seconds)
+        news = self._news[pid].is_set()
+        self._news[pid].clear()
+        return news
+
+    def _hear(self, message: Any) -> None:
+        text = getattr(message.body[3], "value", None) if len(message.body) > 3 else None
+        if self._news is not None and not (isinstance(text, str) and is_clock(text)):
+            self._news[self._pids.get(message.sender, 0)].set()
 
     async def _roots(self, windows: Sequence[Window]) -> dict[int, Node]:
         programs = await self._bus.one(call(_REGISTRY, "Accessible.GetChildren")) or []

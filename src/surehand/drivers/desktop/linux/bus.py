@@ -2,7 +2,7 @@
 
 import asyncio
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from dbus_fast import Message, MessageType
@@ -18,6 +18,13 @@ _ATSPI = "org.a11y.atspi."
 _PROPERTIES = "org.freedesktop.DBus.Properties"
 # dbus-fast drops its connection when the socket's buffer is full, at about 270 small messages.
 _AT_ONCE = 128
+_CONTENT = {
+    "children-changed": "ChildrenChanged",
+    "property-change": "PropertyChange",
+    "text-changed": "TextChanged",
+    "row-inserted": "RowInserted",
+    "model-changed": "ModelChanged",
+}
 _NO_BUS = (OSError, EOFError, AuthError, DBusError, InvalidAddressError)
 
 
@@ -63,10 +70,21 @@ class Bus:
                 self.focused = str(message.sender), str(message.path)
 
         self._connection.add_message_handler(note)
-        rule = f"type='signal',interface='{_ATSPI}Event.Object',member='StateChanged',arg0='focused'"
+        await self._listen("state-changed:focused", "member='StateChanged',arg0='focused'")
+
+    async def follow_content(self, hear: Callable[[Message], None]) -> None:
+        """From now on, programs tell of their controls' changes, which costs them a little."""
+        self._connection.add_message_handler(
+            lambda message: hear(message) if message.member in _CONTENT.values() else None
+        )
+        for event, member in _CONTENT.items():
+            await self._listen(event, f"member='{member}'")
+
+    async def _listen(self, event: str, match: str) -> None:
+        rule = f"type='signal',interface='{_ATSPI}Event.Object',{match}"
         registry = f"{_ATSPI}Registry", "/org/a11y/atspi/registry"
         await self.one(call(DAEMON, "org.freedesktop.DBus.AddMatch", "s", rule))
-        await self.one(call(registry, "Registry.RegisterEvent", "s", "object:state-changed:focused"))
+        await self.one(call(registry, "Registry.RegisterEvent", "s", f"object:{event}"))
 
     async def all(self, calls: Sequence[Message]) -> list[Any]:
         """The answers in order. None stands for a refusal, as from a control that has gone."""

@@ -1,0 +1,141 @@
+"""Commands for several machines."""
+
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+from typer import Argument, Option, Typer
+
+from surehand.cli import options as o
+from surehand.core.errors import Failure, UsageError
+
+if TYPE_CHECKING:
+    from surehand.api.client import AsyncSurehand
+    from surehand.reports.summary import Progress
+
+T = TypeVar("T")
+commands = Typer()
+schedule = Typer(help="Have a cluster run flows at set times.", no_args_is_help=True)
+commands.add_typer(schedule, name="schedule")
+Name = Annotated[str, Argument(metavar="NAME", help="The schedule's name.")]
+
+
+def _with_hand(work: Callable[["AsyncSurehand"], Awaitable[T]]) -> T:
+    import asyncio
+    import sys
+
+    from surehand.api.client import AsyncSurehand
+    from surehand.drivers.extras import needing
+
+    def tell(progress: "Progress") -> None:
+        print(f"Run {progress.run_id}: {progress.note and progress.note.message}", file=sys.stderr)
+
+    async def run() -> T:
+        async with AsyncSurehand(on_progress=tell) as hand:
+            with needing("cluster", "A cluster"):
+                return await work(hand)
+
+    try:
+        return asyncio.run(run())
+    except Failure as failure:
+        raise UsageError(failure.message, fix=failure.fix) from None
+
+
+@commands.command()
+def worker(
+    queue: Annotated[
+        str, Option(metavar="NAME", help='What this machine has: "browser", or such as "desktop:erp".')
+    ] = "browser",
+    parallel: Annotated[int, Option(metavar="N", min=1, max=32, help="Rows at once, each in a browser.")] = 1,
+    rate: Annotated[
+        float | None, Option(metavar="N", min=0.01, help="Rows a minute for the whole queue, at most.")
+    ] = None,
+    metrics: Annotated[str | None, Option(metavar="HOST:PORT", help="Serve Prometheus metrics.")] = None,
+    gone: Annotated[
+        str | None, Option(metavar="WORKER", help="Only record that this worker will never run again.")
+    ] = None,
+) -> None:
+    """Take rows from a cluster's queue, until Ctrl-C."""
+    import asyncio
+    import signal
+
+    async def work(hand: "AsyncSurehand") -> None:
+        if gone:
+            return print(f"It had {hand._journal.senders.gone(gone)} steps under way.")
+        from surehand.cluster.worker import work
+
+        until, loop = asyncio.Event(), asyncio.get_running_loop()
+        for one in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(one, lambda *_: loop.call_soon_threadsafe(until.set))
+
+        def ready(name: str) -> None:
+            print(f'Worker {name} takes rows from "{queue}". Ctrl-C stops it at a safe point.', flush=True)
+
+        return await work(hand, queue, until, ready, parallel=parallel, rate=rate, metrics=metrics)
+
+    _with_hand(work)
+
+
+@schedule.command("add")
+def add(
+    name: Name,
+    flow: o.FlowPath,
+    cron: Annotated[str, Option(metavar='"M H D M W"', help='When, such as "30 7 * * MON-FRI".')],
+    zone: Annotated[str, Option(metavar="NAME", help="The time zone, such as Asia/Shanghai.")] = "UTC",
+    rows: o.Rows = None,
+    sheet: o.SheetName = None,
+    header_row: o.HeaderRow = None,
+    dates: o.Dates = None,
+    var: o.Vars = None,
+    queue: o.Queue = None,
+    yes: o.Yes = False,
+) -> None:
+    """Run a flow, as it is now, at these times. A worker reads --rows anew each time."""
+
+    async def work(hand: "AsyncSurehand") -> None:
+        from dataclasses import replace
+
+        from surehand.cluster import schedules
+
+        reading = {"sheet": sheet, "header_row": header_row, "dates": dates}
+        loaded, plan = hand._planned(flow, rows, o.variables(var), reading, "person")
+        plan = replace(plan, yes=yes, queue=queue or hand._queue_for(loaded, plan))
+        await schedules.add(hand, name, loaded.name, plan, cron, zone)
+        print(f'Scheduled. It needs: surehand worker --queue "{plan.queue}"')
+
+    _with_hand(work)
+
+
+@schedule.command("list")
+def list_schedules() -> None:
+    """List the schedules, each with its next time."""
+
+    async def work(hand: "AsyncSurehand") -> None:
+        from surehand.cluster import schedules
+
+        for one in await schedules.listed(hand):
+            when = f"{one.next.astimezone():%Y-%m-%d %H:%M}" if one.next else "never"
+            print(f"{one.name}: {one.flow} on {one.queue}, next {when}")
+
+    _with_hand(work)
+
+
+def _change(name: str, *, remove: bool) -> None:
+    async def work(hand: "AsyncSurehand") -> None:
+        from surehand.cluster import schedules
+
+        await schedules.change(hand, name, remove=remove)
+        print("Removed." if remove else 'Started. "surehand runs" shows it once a worker has it.')
+
+    _with_hand(work)
+
+
+@schedule.command()
+def now(name: Name) -> None:
+    """Start a schedule's run at once."""
+    _change(name, remove=False)
+
+
+@schedule.command()
+def remove(name: Name) -> None:
+    """Remove a schedule. A run that is under way goes on."""
+    _change(name, remove=True)

@@ -1,0 +1,144 @@
+"""What a worker does for the workflows. An error passes through Temporal as its kind alone."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
+from datetime import datetime
+
+from temporalio import activity
+from temporalio.exceptions import ApplicationError
+
+from surehand.api.client import AsyncSurehand
+from surehand.api.intake import checked_uses, take_in
+from surehand.api.webhook import announce
+from surehand.cluster.posts import Posts, flow_of
+from surehand.cluster.workflows import BATCH
+from surehand.core.errors import Code, UsageError
+from surehand.core.handover import Handover
+from surehand.core.outcome import RunStatus
+from surehand.core.secret import Redactor
+from surehand.engine.run import OPEN_ROWS, status_from
+from surehand.journal.database import JournalError
+from surehand.journal.records import Problem
+from surehand.journal.schedules import Schedules
+from surehand.journal.spread import RowWriter, Spread
+from surehand.journal.writer import Superseded
+from surehand.policy.secrets import Secrets
+
+log = logging.getLogger("surehand")
+_MOST_TAKEOVERS = 5
+
+
+@asynccontextmanager
+async def _discreetly() -> AsyncIterator[None]:
+    try:
+        yield
+    except Exception as error:
+        # Temporal tries again, and the journal says what may then be sent.
+        log.warning("%s", error if isinstance(error, JournalError) else f"A fault: {type(error).__name__}.")
+        raise ApplicationError(type(error).__name__) from None
+
+
+class Activities:
+    def __init__(self, hand: AsyncSurehand, posts: Posts) -> None:
+        self._hand, self._posts, self._journal = hand, posts, hand._journal
+
+    def _spread(self, handover: Handover) -> Spread:
+        return Spread(self._journal, handover.run_id, handover.epoch)
+
+    @activity.defn
+    async def lines(self, handover: Handover) -> list[int]:
+        async with _discreetly():
+            return await asyncio.to_thread(self._spread(handover).lines, OPEN_ROWS, handover.after, BATCH)
+
+    @activity.defn
+    async def row(self, handover: Handover, line: int) -> bool:
+        """Says whether the run goes on."""
+        writer = RowWriter(self._journal, handover.run_id, handover.epoch, line)
+        beating = asyncio.create_task(_beat(handover.patience / 4))
+        try:
+            async with _discreetly():
+                try:
+                    return await self._carry(handover, writer)
+                except Superseded as error:
+                    log.warning("%s", error)
+                    return True
+                finally:
+                    self._journal.senders.let_go(handover.run_id, writer.sender, line)
+        finally:
+            beating.cancel()
+
+    async def _carry(self, handover: Handover, writer: RowWriter) -> bool:
+        spread, row = self._spread(handover), writer.take_row(OPEN_ROWS)
+        if row is None:
+            return writer.stop_request is None
+        if writer.takeovers and not writer.takeovers % _MOST_TAKEOVERS:
+            message = f"{_MOST_TAKEOVERS} workers have fallen silent over row {row.line}, so the run paused."
+            spread.halt(RunStatus.PAUSED, Problem(Code.CRASHED, message))
+            return False
+        try:
+            async with self._posts.for_row(writer) as post:
+                ended, run = await post.do(writer, row), post.run
+        except UsageError as error:
+            message = f"The worker {self._journal.senders.name} cannot do this flow. {error}"
+            spread.halt(RunStatus.PAUSED, Problem(Code.UNREACHABLE, message))
+            return False
+        counter = activity.metric_meter().create_counter("surehand_rows", "Rows that have ended, by status")
+        counter.add(1, {"status": ended.status.value, "flow": writer.run.flow})
+        if activity.is_worker_shutdown() and ended.status in OPEN_ROWS:
+            raise JournalError("This worker is stopping, and leaves its row to another.")
+        if run.stopping and not activity.is_worker_shutdown():
+            spread.halt(run.stopping, run.problem)
+            return False
+        return True
+
+    @activity.defn
+    async def end(self, handover: Handover) -> bool:
+        """False where a person has answered meanwhile, so that there is more to do."""
+        async with _discreetly():
+            spread = self._spread(handover)
+            if spread.goes_on_with_answers():
+                return False
+            if writer := spread.end(status_from):
+                notify = self._hand._notifier(handover.run_id)
+                await announce(self._hand.settings, self._journal, writer.run, writer.run.status, notify)
+            return True
+
+    @activity.defn
+    async def begin(self, name: str, run_id: str) -> Handover | None:
+        """Makes the run of a schedule. A second try finds the first one's."""
+        async with _discreetly():
+            return await asyncio.to_thread(self._begin, name, run_id)
+
+    def _begin(self, name: str, run_id: str) -> Handover | None:
+        journal, scheduled = self._journal, Schedules(self._journal.database).all().get(name)
+        if scheduled is None:
+            return None
+        flow_name, plan = scheduled[0], replace(scheduled[1], now=datetime.now().replace(microsecond=0))
+        try:
+            journal.run(run_id)
+        except UsageError:
+            try:
+                flow = flow_of(plan)
+                plan, units = take_in(flow, plan, checked_uses(flow, plan), Secrets(Redactor(), None))
+                journal.create(flow_name, plan, units, run_id)
+            except UsageError as error:
+                # Kept as a run, where people look.
+                with journal.take(journal.create(flow_name, plan, [], run_id)) as writer:
+                    writer.set_status(RunStatus.FAILED, Problem(Code.FILE, f'Schedule "{name}": {error}'))
+                notify = self._hand._notifier(run_id)
+                asyncio.run(announce(self._hand.settings, journal, writer.run, RunStatus.FAILED, notify))
+                return None
+        with journal.take(run_id, from_cluster=True) as writer:
+            epoch = writer.hand_over(f"surehand-{run_id}")
+        return Handover(run_id, epoch, plan.rate, self._hand.settings.worker_timeout)
+
+
+async def _beat(seconds: float) -> None:
+    """From the loop that works on the row, so that it stops when that does."""
+    with suppress(asyncio.QueueFull):
+        while True:
+            activity.heartbeat()
+            await asyncio.sleep(seconds)

@@ -1,0 +1,102 @@
+"""A worker's open applications, kept between the rows of a run."""
+
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass, field
+from pathlib import Path, PureWindowsPath
+
+from surehand.api.client import AsyncSurehand
+from surehand.api.intake import checked_uses, require_secrets
+from surehand.core.secret import Redactor
+from surehand.core.step import Flow
+from surehand.engine.context import RunContext
+from surehand.engine.ledger import Ledger
+from surehand.engine.rows import RowJob
+from surehand.engine.run import Streak
+from surehand.engine.station import SharedSignIn, Station
+from surehand.flows.loader import load_flow
+from surehand.flows.rehearsal import Rehearsal
+from surehand.journal.records import Plan, RowRecord
+from surehand.journal.spread import RowWriter
+from surehand.policy.secrets import Secrets
+
+
+@dataclass
+class Post:
+    run: RunContext
+    flow: Flow
+    station: Station
+    rehearsal: Rehearsal
+    closing: AsyncExitStack
+    streak: Streak = field(default_factory=Streak)
+
+    async def do(self, writer: RowWriter, row: RowRecord) -> RowRecord:
+        run = self.run
+        run.writer, run.stopping, run.problem = writer, None, None
+        job = RowJob(run, self.flow, self.station, Ledger(run, row), self.rehearsal)
+        ended = await job.do()
+        if job.tried:
+            self.streak.count(run, ended)
+        return ended
+
+
+def flow_of(plan: Plan) -> Flow:
+    """A flow from another kind of system has no folder here, so it is taken to lie in the current one."""
+    if Path(plan.path).is_absolute():
+        return load_flow(Path(plan.path), plan.sources)
+    start = PureWindowsPath(plan.path).parent
+
+    def here(path: str) -> Path:
+        theirs = PureWindowsPath(path)
+        shared = next(one for one in (start, *start.parents) if theirs.is_relative_to(one))
+        up = [".."] * (len(start.parts) - len(shared.parts))
+        return Path(*up, *theirs.relative_to(shared).parts).resolve()
+
+    return load_flow(here(plan.path), {str(here(path)): text for path, text in plan.sources.items()})
+
+
+class Posts:
+    def __init__(self, hand: AsyncSurehand, most: int) -> None:
+        self._hand, self._most = hand, most
+        self._idle: list[Post] = []
+        self._busy = 0
+
+    @asynccontextmanager
+    async def for_row(self, writer: RowWriter) -> AsyncIterator[Post]:
+        """A post whose row ends in an error is closed, so that nothing of that row can still be sent."""
+        post = next((one for one in self._idle if one.run.id == writer.run.id), None)
+        self._busy += 1
+        try:
+            if post:
+                self._idle.remove(post)
+            else:
+                while self._idle and len(self._idle) + self._busy > self._most:
+                    await self._idle.pop(0).closing.aclose()
+                post = await self._open(writer)
+            try:
+                yield post
+            except BaseException:
+                await post.closing.aclose()
+                raise
+            self._idle.append(post)
+        finally:
+            self._busy -= 1
+
+    async def _open(self, writer: RowWriter) -> Post:
+        flow, secrets = flow_of(writer.run.plan), Secrets(Redactor(), None)
+        require_secrets(checked_uses(flow, writer.run.plan), secrets)
+        closing = AsyncExitStack()
+        run = await closing.enter_async_context(self._hand._context(writer, flow, secrets, flow.profile))
+        run.notify = self._hand._notifier(run.id)
+        station = Station(run, flow, SharedSignIn())
+        closing.push_async_callback(lambda: station.hand.surfaces.close())
+        return Post(run, flow, station, Rehearsal(flow), closing)
+
+    def runs(self) -> set[str]:
+        return {post.run.id for post in self._idle}
+
+    async def close(self, run_id: str | None = None) -> None:
+        """Those of one run, or all."""
+        while post := next((one for one in self._idle if run_id in (None, one.run.id)), None):
+            self._idle.remove(post)
+            await post.closing.aclose()

@@ -1,0 +1,225 @@
+"""One page looks for items, the model thinks ahead, and the other pages take turns with the rows."""
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import nullcontext, suppress
+from dataclasses import asdict
+from itertools import chain
+from statistics import median
+
+from surehand.assist.assistance import Assistance
+from surehand.core.changes import Changes, Vigil
+from surehand.core.errors import Code, Failure
+from surehand.core.outcome import Fate, Outcome, RowStatus, RunStatus
+from surehand.core.step import Flow
+from surehand.engine.context import RunContext
+from surehand.engine.ledger import Ledger
+from surehand.engine.rows import RowJob
+from surehand.engine.run import OPEN_ROWS, OnRow, Streak, pages_for, status_from
+from surehand.engine.signals import AwaitingHuman, Halt, StepFailed
+from surehand.engine.station import SetupFailed, SharedSignIn, Station
+from surehand.flows.rehearsal import Rehearsal
+from surehand.flows.templates import render
+from surehand.flows.validation import validated
+from surehand.journal.items import Items
+from surehand.journal.records import Problem, RowRecord
+from surehand.watch.foresight import Foresight
+from surehand.watch.listing import Lister
+from surehand.watch.sensing import Senses
+from surehand.watch.troubles import Backoff, Troubles
+
+# Items in memory. The rest of a backlog stays in the journal.
+_IN_HAND = 100
+# Seconds: between two reports, two journalled ones, two looks at what is no screen, and two budgets.
+_TICK, _TO_JOURNAL, _POLL, _HOUR = 1.0, 30.0, 5.0, 3600.0
+
+
+class Watcher:
+    def __init__(self, run: RunContext, flow: Flow, on_row: OnRow, tell: Callable[[Vigil], None]) -> None:
+        assert isinstance(run.assistant, Assistance)
+        self._run, self._flow, self._on_row, self._tell = run, flow, on_row, tell
+        self._changes = changes = validated(Changes, render(flow.changes, run.names))
+        self._models, self._asking = run.assistant.models, run.assistant.asking
+        self._senses = Senses(run, changes)
+        self._lister = Lister(run, flow, self._senses, self._asking)
+        self._foresight, self._rehearsal, self._streak = Foresight(run, flow), Rehearsal(flow), Streak()
+        self._troubles, self._outage = Troubles(run), Backoff(run)
+        shared = SharedSignIn()
+        self._lookout = Station(run, flow, shared)
+        # A desktop has one keyboard, so there looking and acting take turns too.
+        self._one_screen = any(step.action.driver == "desktop" for step in flow.all_steps())
+        others = [] if self._one_screen else [Station(run, flow, shared) for _ in range(pages_for(run, flow))]
+        self._stations = [self._lookout, *others]
+        self._free: asyncio.Queue[Station] = asyncio.Queue()
+        for station in others or [self._lookout]:
+            self._free.put_nowait(station)
+        self._turn = asyncio.Lock()
+        self._is_open = False
+        self._in_hand: set[int] = set()
+        self._wake = asyncio.Event()
+        # Some row has been put back, so the journal must be read again from its start.
+        self._put_back = False
+        self._backlog = sum(
+            run.journal.counts(run.id)[one] for one in (RowStatus.PENDING, RowStatus.IN_DOUBT)
+        )
+        # When each look found its items, by its last line.
+        self._sightings: deque[tuple[int, float]] = deque(maxlen=10_000)
+        self._responses: deque[float] = deque(maxlen=200)
+
+    async def work(self) -> None:
+        run = self._run
+        run.writer.set_status(RunStatus.RUNNING)
+        run.outlasts = self._troubles.outlasts
+        try:
+            async with asyncio.TaskGroup() as group:
+                for duty in (self._look_out(), self._hand_out(group), self._report()):
+                    group.create_task(duty)
+        except ExceptionGroup as errors:
+            raise errors.exceptions[0] from None
+        finally:
+            for station in self._stations:
+                await station.hand.surfaces.close()
+        run.writer.event(None, "watch", asdict(self._vigil()))
+        status = status_from(run.journal.counts(run.id), run.stopping)
+        run.writer.set_status(run.stopping if run.problem and run.stopping else status, run.problem)
+
+    async def _look_out(self) -> None:
+        run, station, opened = self._run, self._lookout, 0.0
+        while not run.should_stop():
+            await run.pause(self._troubles.left)
+            try:
+                screen, every = station.hand.surfaces.screen, self._changes.every
+                if screen is None and self._is_open:
+                    await run.pause(every or _POLL)
+                elif every and time.monotonic() - opened > every:
+                    self._is_open = False
+                elif screen and self._is_open and not await self._stirred():
+                    continue
+                async with self._turn:
+                    if not self._is_open:
+                        await self._lister.open(station)
+                        self._is_open, opened = True, time.monotonic()
+                    await self._look()
+            except (StepFailed, SetupFailed) as failed:
+                await self._lost(failed.outcome, setup=isinstance(failed, SetupFailed))
+            except Failure as failure:
+                await self._lost(Outcome.of(failure), setup=False)
+            except AwaitingHuman:
+                self._is_open = False
+                await run.pause(_POLL)
+            except Halt:
+                return
+
+    async def _stirred(self) -> bool:
+        screen = self._lookout.hand.surfaces.screen
+        async with self._turn if self._one_screen else nullcontext():
+            return not self._is_open or screen is None or await self._senses.stirred(screen)
+
+    async def _look(self) -> None:
+        started = time.monotonic()
+        if new := await self._lister.look(self._lookout):
+            self._backlog += len(new)
+            self._sightings.append((new[-1].line, started))
+            self._wake.set()
+            for row in new:
+                self._on_row(None, row)
+        self._troubles.worked()
+        if self._backlog > _IN_HAND and not self._one_screen:
+            # With work in hand for a while yet, the machine is better spent on that.
+            await self._run.pause(10 * (time.monotonic() - started))
+
+    async def _lost(self, trouble: Outcome, *, setup: bool) -> None:
+        station, code = self._lookout, trouble.code or Code.APP_ERROR
+        self._is_open, gone = False, code in (Code.CRASHED, Code.UNREACHABLE)
+        if setup and not gone:
+            return self._run.stop(RunStatus.FAILED, Problem(code, f"Setup failed. {trouble}"))
+        if code is Code.DENIED or not self._troubles.has_worked:
+            return self._run.stop(RunStatus.FAILED, Problem(code, str(trouble)))
+        self._troubles.failed(str(trouble))
+        async with self._turn:
+            ledger = Ledger(self._run, RowRecord.of_no_row())
+            if code in (Code.CRASHED, Code.SIGNED_OUT) or await station.signed_out(ledger):
+                await station.recover(crashed=code is Code.CRASHED)
+        return None
+
+    async def _hand_out(self, group: asyncio.TaskGroup) -> None:
+        run, after = self._run, 0
+        items = Items(run.journal.database, run.id, self._flow.name)
+        # Rows in doubt are looked up once, at the start.
+        rows: Iterator[RowRecord] = run.journal.rows(run.id, OPEN_ROWS)
+        while not run.should_stop():
+            self._wake.clear()
+            while len(self._in_hand) < _IN_HAND and not self._troubles.left and (row := next(rows, None)):
+                after = max(after, row.line)
+                if row.line not in self._in_hand and run.journal.row(run.id, row.line).status is row.status:
+                    self._in_hand.add(row.line)
+                    group.create_task(self._handle(row))
+            drained = len(self._in_hand) < _IN_HAND and not self._troubles.left
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._wake.wait(), _TICK)
+            if not drained:
+                continue
+            if self._put_back and not self._outage.left:
+                self._put_back, after = False, 0
+            answered = [run.journal.row(run.id, line) for line in items.answered()]
+            rows = chain(answered, run.journal.rows(run.id, [RowStatus.PENDING], after=after))
+
+    async def _handle(self, row: RowRecord) -> None:
+        try:
+            if outage := await self._foresight.think(self._lookout, row):
+                self._outage.failed(outage)
+                self._put_back = True
+                return
+            station = await self._free.get()
+            try:
+                async with self._turn if self._one_screen else nullcontext():
+                    if self._troubles.left or self._run.should_stop():
+                        self._put_back = True
+                    else:
+                        await self._carry(station, row)
+            finally:
+                self._free.put_nowait(station)
+        finally:
+            self._asking.forget(row.line)
+            self._in_hand.remove(row.line)
+            self._wake.set()
+
+    async def _carry(self, station: Station, row: RowRecord) -> None:
+        run, ledger = self._run, Ledger(self._run, row)
+        self._is_open &= not self._one_screen
+        job = RowJob(run, self._flow, station, ledger, self._rehearsal)
+        ended = await job.do()
+        if ended.status is RowStatus.DONE and not ledger.with_fate(Fate.DONE):
+            # It sent nothing, and is not to be handled again by a later watch either.
+            run.writer.claim(row)
+        if job.tried:
+            self._streak.count(run, ended)
+        self._put_back |= ended.status is RowStatus.PENDING
+        if ended.status is not RowStatus.PENDING:
+            self._backlog -= row.status is not RowStatus.AWAITING_HUMAN
+            seen = next((when for line, when in self._sightings if line >= row.line), None)
+            self._responses += [time.monotonic() - seen] if seen else []
+            while self._sightings and self._sightings[0][0] < min(self._in_hand) and not self._put_back:
+                self._sightings.popleft()
+        self._on_row(row, ended)
+
+    def _vigil(self) -> Vigil:
+        response = round(median(self._responses), 2) if self._responses else None
+        return Vigil(self._backlog, response, self._lister.looks, self._senses.skipped, *self._models.spent)
+
+    async def _report(self) -> None:
+        run, journalled, renewed = self._run, Vigil(), time.monotonic()
+        last = 0.0
+        while not run.should_stop():
+            self._tell(vigil := self._vigil())
+            if time.monotonic() - last > _TO_JOURNAL and vigil.looks != journalled.looks:
+                run.writer.event(None, "watch", asdict(vigil))
+                journalled, last = vigil, time.monotonic()
+            if time.monotonic() - renewed > _HOUR:
+                self._models.renew()
+                renewed = time.monotonic()
+            await asyncio.sleep(_TICK)
+            run.writer.flush()
+            run.writer.look_for_request()
