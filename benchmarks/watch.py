@@ -39,8 +39,8 @@ MIX = {
 SCREENSHOT = 1280 * 800 / 750
 # In a burst the reply is a request with the page's sign-in: 8,000 through the form would take an hour.
 BY_REQUEST = """
-  - request: "{{ site }}/desk/{{ row.Conversation }}?message={{ row.Message }}&{{ {'reply': reply} | urlencode }}\\
-      {{ '' if reply else '&person=1' }}"
+  - request: "{{ site }}/desk/{{ row.Conversation }}?message={{ row.Message }}\\
+      &{{ {'reply': reply} | urlencode }}{{ '' if reply else '&person=1' }}"
     method: POST
 """
 
