@@ -214,7 +214,9 @@ def test(arguments: list[str]) -> int:
     install_kits()
     install_old_django()
     install_temporal()
-    return hand_over("pytest", "--numprocesses=auto", "--maxprocesses=4", *arguments, cwd=ROOT)
+    # One more than there are cores, as many tests wait for a deadline.
+    workers = min((os.cpu_count() or 1) + 1, 4)
+    return hand_over("pytest", f"--numprocesses={workers}", *arguments, cwd=ROOT)
 
 
 def lock(arguments: list[str]) -> int:

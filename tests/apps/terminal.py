@@ -46,6 +46,19 @@ class Screen:
     def type(self, keys):
         os.write(self._ours, keys.encode())
 
+    def converse(self, answers):
+        """Types each answer whenever its words appear. Gives the exit code."""
+        give_up = time.monotonic() + 60
+        while self._read():
+            assert time.monotonic() < give_up, f"It still waits:\n{self.text}"
+            for words, keys in list(answers.items()):
+                if self.text.find(words, self._matched) >= 0:
+                    self._matched = len(self.text)
+                    self.type(keys)
+                    # A second Ctrl-C would stop it at once.
+                    answers = {} if keys == "\x03" else answers
+        return self.process.wait()
+
     def exit_code(self):
         while self._read():
             pass

@@ -83,6 +83,7 @@ def test_a_worker_enforces_its_own_policy_and_stops_at_a_safe_point(fleet):
     assert worker.wait(60) == 0
 
 
+@pytest.mark.long
 def test_a_schedule_reads_its_sheet_anew(fleet, till):
     fleet.start("a")
     fleet.ready()

@@ -19,7 +19,7 @@ def test_nothing_is_shown_or_done_without_the_token(console, visitor):
     [code] = console.codes(1)
     run = console.stored(code)
     paths = console.api.get("/openapi.json").json()["paths"]
-    values = {"run": run, "number": console.question(run)["id"], "line": 2, "name": "x.png"}
+    values = {"run": run, "number": console.question(run)["id"], "line": 2, "name": "x.png", "when": "after"}
     requests = [(method, path.format(**values)) for path, methods in paths.items() for method in methods]
     requests += [("get", path) for path in (*PAGES, "/api/openapi.json", "/?token=wrong", "/?token=令牌")]
     for method, path in [*requests, ("post", f"/runs/{run}/cancel")]:

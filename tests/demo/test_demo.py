@@ -53,6 +53,7 @@ def test_the_built_wheel_shows_an_honest_failure_and_a_second_run_sends_only_tha
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no pseudo-terminals.")
+@pytest.mark.long
 def test_in_a_terminal_nothing_is_saved_until_the_person_agrees(cli, port):
     FOLDER.mkdir()
     workbook = openpyxl.Workbook()

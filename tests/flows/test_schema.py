@@ -1,4 +1,3 @@
-import re
 from pathlib import Path
 
 import pytest
@@ -9,13 +8,9 @@ from surehand.api.library import EXAMPLES
 from surehand.core.actions import catalogue
 from surehand.flows.reference import COMMAND, reference
 from surehand.flows.schema import flow_schema
+from tests.docs.manual import blocks, text_of
 
-DOCS = Path(__file__).parents[2] / "docs"
-IN_THE_DOCS = [
-    block
-    for page in ("flows.md", "office.md", "examples.md")
-    for block in re.findall(r"```yaml\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL)
-]
+IN_THE_DOCS = [block for page in ("flows", "office", "tutorial") for block in blocks(page, "yaml")]
 
 
 @pytest.fixture(scope="module")
@@ -59,6 +54,6 @@ def test_the_schema_and_the_loader_refuse_the_same_mistakes(editor, mistake, ste
 
 
 def test_the_reference_page_is_current():
-    page = (DOCS / "reference.md").read_text("utf-8")
+    page = text_of("reference")
     assert page == reference(), f"Run: {COMMAND}"
     assert all(f"### `{verb}" in page for verb, one in catalogue().items() if "surehand." in one.__module__)

@@ -3,6 +3,8 @@
 import asyncio
 import re
 
+import pytest
+
 from benchmarks import form
 from tests.apps import roundup
 from tests.mcp.conftest import Person
@@ -59,6 +61,7 @@ async def test_a_customer_added_by_refs_replays_over_a_sheet_and_unattended_once
     ]
 
 
+@pytest.mark.long
 async def test_an_issue_filed_and_closed_in_roundup_replays(stdio, tmp_path):
     with roundup.Roundup(tmp_path) as tracker:
         async with stdio(person=Person(), SUREHAND_SECRET_TRACKER=roundup.PASSWORD) as tools:

@@ -18,6 +18,7 @@ _YEAR_LAST = re.compile(rf"(\d{{1,2}})[-/.](\d{{1,2}})[-/.](\d{{4}}){_CLOCK}")
 _MONTH_NAMED = re.compile(r"(?=.*\d{4})(?=.*(?<!\d)\d{1,2}(?!\d))(?=.*[A-Za-z]{3})[\w\s,./:-]{8,40}")
 _NUMBER = re.compile(r"[+-]?(?:0|[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d*)(?:\.\d+)?")
 _CONTINENTAL = re.compile(r"[+-]?(?:0|[1-9]\d{0,2}(?:\.\d{3})+|[1-9]\d*),(?:\d{1,2}|\d{4,})")
+_PHONE_DIGITS = 7
 _GROUPING = re.compile(r"(?<=[\w)])[\s\-/]+(?=[\w(])|[()]")
 
 
@@ -135,9 +136,13 @@ def same(wanted: object, shown: str) -> bool:
             return True
         if _CONTINENTAL.fullmatch(bare := "".join(shown.split()).strip("€")):
             return Decimal(bare.replace(".", "").replace(",", ".")) == number
-    # A mask may add grouping to anything, but may drop it only from digits: "A-1" is not "A1".
+    # A mask may add grouping to anything, but may drop it only from a long run of digits, or where it is
+    # spaces between digits: "A-1" is not "A1", and "1/2" is not "12".
     ungrouped = _ungrouped(shown)
-    return ungrouped == _ungrouped(text) and (ungrouped.lstrip("+").isdigit() or _within(text, shown))
+    digits = ungrouped.lstrip("+").isdigit() and (
+        len(ungrouped) >= _PHONE_DIGITS or not set(text) & {*"-/()"}
+    )
+    return ungrouped == _ungrouped(text) and (digits or _within(text, shown))
 
 
 def _ungrouped(text: str) -> str:

@@ -69,7 +69,7 @@ class Clearance:
         """Why the task is a commit, and whether it only confirms the one that was just approved."""
         reason = commit_reason(task.action, aim, in_setup=task.section == "setup")
         if task.options.commit is not None:
-            reason = 'the step says "commit: true"' if task.options.commit else ""
+            reason = (reason or 'the step says "commit: true"') if task.options.commit else ""
         ledger = task.ledger
         if not ledger.opening or task.action.effect not in (Effect.TRIGGER, Effect.OPEN):
             return reason, False

@@ -131,7 +131,7 @@ class Hand:
         refilled: list[object] = []
         while True:
             try:
-                repairs = self._run.repairs
+                repairs, task.owed_a_look = self._run.repairs, False
                 task.aim = aim = await (repairs.aim(task, surface) if repairs else surface.aim(task.action))
                 if aim.drifted:
                     await self._refill(task, aim, refilled)
@@ -143,7 +143,7 @@ class Hand:
                 self._clearance.raise_refusal()
                 if blocker.message not in task.waits[-3:]:
                     task.waits.append(blocker.message)
-                if not task.deadline.left:
+                if not (task.deadline.left or task.owed_a_look):
                     waited = f"{blocker.message} Waited {task.deadline.seconds:.3g} s."
                     raise Failure(blocker.code, waited, fix=blocker.fix) from None
                 await surface.next_change(task.deadline.left)

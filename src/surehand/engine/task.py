@@ -41,6 +41,8 @@ class Task:
     approver: str = ""
     # Why a person must see its new target, after a repair.
     repaired: str = ""
+    # A guess at a repair is made only after the deadline, so one look must begin after it.
+    owed_a_look: bool = False
     waits: list[str] = field(default_factory=list)
 
     @property

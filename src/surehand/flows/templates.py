@@ -14,6 +14,8 @@ from surehand.core.templating.sandbox import Sandbox
 from surehand.core.values import as_text
 
 ENVIRONMENT = Sandbox()
+# What filters and operators raise when they are given the wrong thing.
+_MISUSE = (TemplateError, TypeError, ValueError, LookupError, AttributeError, RecursionError, AssertionError)
 
 
 def is_template(value: object) -> bool:
@@ -66,7 +68,7 @@ def render(value: Any, names: Mapping[str, Any]) -> Any:
         return _plain(_compiled(value)(names))
     except ArithmeticError as error:
         reason = str(error) if isinstance(error, OverflowError) else "the result is too large, or no number"
-    except (TemplateError, TypeError, ValueError, LookupError, AttributeError, RecursionError) as error:
+    except _MISUSE as error:
         reason = str(error)
     raise Failure(Code.BAD_VALUE, f"{value.strip()}: {reason}{'' if reason.endswith(('.', '?')) else '.'}")
 

@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Iterable
-from urllib.parse import unquote, urlsplit
+from urllib.parse import SplitResult, unquote, urlsplit
+
+
+def _split(url: str) -> SplitResult:
+    # Browsers read a backslash as a slash, and drop tabs and line ends.
+    return urlsplit(re.sub(r"[\t\r\n]", "", url.strip()).replace("\\", "/"))
 
 
 def host_of(url: str) -> str:
     """The host that a browser would connect to, in lower-case ASCII; nothing for other schemes."""
-    # Browsers read a backslash as a slash, and drop tabs and line ends.
-    cleaned = re.sub(r"[\t\r\n]", "", url.strip()).replace("\\", "/")
     try:
-        parts = urlsplit(cleaned)
+        parts = _split(url)
         host = unquote(parts.hostname or "") if parts.scheme in ("http", "https") else ""
         return host.rstrip(".").encode("idna").decode().lower()
     except ValueError:
@@ -22,7 +25,10 @@ def origin_of(url: str) -> str:
     host = host_of(url)
     if not host:
         return url
-    port = urlsplit(url).port
+    try:
+        port = _split(url).port
+    except ValueError:
+        return url
     host = "localhost" if host in ("127.0.0.1", "::1") else host
     return f"{host}:{port}" if port not in (None, 80, 443) else host
 

@@ -154,6 +154,7 @@ LIST = """<title>客户管理</title><div id=app></div><script>setTimeout(() => 
 </dialog>`, 700)</script>"""
 
 
+@pytest.mark.long
 def test_a_form_behind_a_lists_new_button_is_opened_also_after_a_bad_row(site, hand):
     write("rows.csv", "姓名,备注\n王芳,好\n李雷,这条备注太长了\n韩梅,\n")
     result = hand.fill(site.page(LIST) + "#/customers", "rows.csv", yes=True)

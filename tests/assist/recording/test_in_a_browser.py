@@ -60,6 +60,7 @@ async def test_django_is_recorded_as_a_person_would_write_it_and_replays_on_othe
     assert sheets.stored(django) == list(map(sheets.as_stored, rows))
 
 
+@pytest.mark.long
 async def test_each_antd_widget_is_one_fill_and_an_input_methods_keys_are_no_steps(site):
     header = "客户姓名,所属地区,是否VIP,签约日期,Tier,Address\n"
     first = write("first.csv", header + "张三,华南,是,2026-05-12,Gold,浙江/杭州/西湖\n")

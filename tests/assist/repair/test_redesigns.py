@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import pytest
+
 from surehand import Answer, Surehand
 from tests.apps import roundup
 from tests.apps.assisted import write
@@ -44,6 +46,7 @@ def enter(folder, look, asked):
         return [event["message"] for event in hand.audit(result.run_id) if event["kind"] == "repair"]
 
 
+@pytest.mark.long
 def test_a_flow_from_django_3_runs_on_5_on_unfold_and_in_chinese(tmp_path):
     write("flow.yaml", CUSTOMERS)
     asked = []

@@ -16,7 +16,11 @@ def pytest_generate_tests(metafunc):
     if "kind" in metafunc.fixturenames:
         kinds = getattr(metafunc.function, "kinds", ["browser", "gtk", "qt", "tk"])
         # Elsewhere the desktop has native tests of its own.
-        metafunc.parametrize("kind", [kind for kind in kinds if kind == "browser" or sys.platform == "linux"])
+        here = [kind for kind in kinds if kind == "browser" or sys.platform == "linux"]
+        slow = ("gtk-xa11y", "tk-doubled")
+        metafunc.parametrize(
+            "kind", [pytest.param(one, marks=[pytest.mark.long] * (one in slow)) for one in here]
+        )
 
 
 @pytest.fixture(scope="session")

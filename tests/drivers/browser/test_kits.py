@@ -203,6 +203,7 @@ STATES = {
 
 
 @pytest.mark.parametrize("name", STATES)
+@pytest.mark.long
 async def test_the_same_steps_work_other_kits(page, site, kit, name):
     await kit(name)
     assert (await page.fails({"click": "Save", "timeout": 10})).code == "app_error"

@@ -54,24 +54,24 @@ steps:
 
 
 @pytest.mark.timeout(1200)
-def test_a_hundred_customers_match_field_for_field_and_a_correction_sends_only_its_row(job, django, cli):
-    rows = sheets.customers(100)
-    rows[36]["Email"] = "nobody@nowhere"
+def test_customers_match_field_for_field_and_a_correction_sends_only_its_row(job, django, cli, size):
+    rows = sheets.customers(size(20, 100))
+    rows[16]["Email"] = "nobody@nowhere"
     ran = cli(*job.command(rows, "--results", "results.xlsx", "--yes", "--json"))
-    assert (ran.code, counted(ran.json)) == (1, {"done": 99, "failed": 1})
+    assert (ran.code, counted(ran.json)) == (1, {"done": len(rows) - 1, "failed": 1})
     [error] = ran.json["errors"]
-    assert (error["row"], error["code"]) == (38, "app_error")
+    assert (error["row"], error["code"]) == (18, "app_error")
     assert "Enter a valid email address." in error["message"]
-    assert sheets.stored(django) == [sheets.as_stored(row) for row in rows if row is not rows[36]]
+    assert sheets.stored(django) == [sheets.as_stored(row) for row in rows if row is not rows[16]]
     results = sheets.read_workbook("results.xlsx")
     assert [(one["Code"], one["status"]) for one in results] == [
-        (row["Code"], "failed" if row is rows[36] else "done") for row in rows
+        (row["Code"], "failed" if row is rows[16] else "done") for row in rows
     ]
-    assert "Enter a valid email address." in results[36]["reason"]
+    assert "Enter a valid email address." in results[16]["reason"]
 
-    rows[36]["Email"] = "somebody@example.com"
-    assert counted(job.run(rows)) == {"done": 1, "skipped": 99}
-    assert (len(django.saves()), django.sign_ins()) == (101, 2)
+    rows[16]["Email"] = "somebody@example.com"
+    assert counted(job.run(rows)) == {"done": 1, "skipped": len(rows) - 1}
+    assert (len(django.saves()), django.sign_ins()) == (len(rows) + 1, 2)
     job.assert_entered_once()
 
 

@@ -30,6 +30,7 @@ def test_an_expired_sign_in_runs_setup_again(job, django, top):
     job.assert_entered_once()
 
 
+@pytest.mark.long
 def test_parallel_pages_sign_in_again_once(job, django, hand):
     once = [django.expire_sign_ins]
     result = job.run(5, parallel=2, after_row=lambda line: once and once.pop()())

@@ -100,6 +100,7 @@ class Mender:
         was, last_look = self._learner.memory.get(spot.key), not task.deadline.left
         if was is None or spot.key in self._learner.there or spot.key in self._refused:
             return None
+        task.owed_a_look = not last_look
         # Once one control has changed, the next is not expected to turn up.
         patient = task.deadline.elapsed < _FOR_IT_TO_COME and not self._mends
         if not last_look and (patient or not (await surface.sight("idle", True)).holds):

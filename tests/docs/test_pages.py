@@ -1,0 +1,47 @@
+"""The manual names only what there is, and names all of it."""
+
+import re
+
+import pytest
+from typer.main import get_command
+
+from surehand.cli import app
+from surehand.core.settings import Settings
+from tests.docs.manual import PAGES, text_of
+
+EVERYTHING = "\n".join(map(text_of, PAGES))
+# Those of other programs.
+NOT_OURS = {"--long", "--company", "--platform", "--print-width", "--tenfold", "--messages"}
+
+
+def every_command(command=None, name="surehand"):
+    command = command or get_command(app)
+    yield name, command
+    for word, inner in getattr(command, "commands", {}).items():
+        yield from every_command(inner, word)
+
+
+def anchors(path):
+    headings = re.findall(r"(?m)^#+ (.*)", path.read_text("utf-8"))
+    return {re.sub(r"[^\w\- ]", "", one.lower()).replace(" ", "-") for one in headings}
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_each_link_leads_somewhere(page):
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text_of(page)):
+        path = PAGES[page].parent / file if file else PAGES[page]
+        assert path.is_file() and (not anchor or anchor in anchors(path)), f"{file}#{anchor}"
+
+
+def test_the_options_in_the_manual_are_those_of_the_commands():
+    ours = {one for _, command in every_command() for option in command.params for one in option.opts}
+    ours = {one for one in ours if one.startswith("--")} - {"--version"}
+    assert set(re.findall(r"(?<![\w-])--[a-z][\w-]*", EVERYTHING)) - NOT_OURS - {"--help"} == ours
+
+
+def test_each_command_and_setting_is_in_the_manual():
+    assert [
+        name for name, _ in every_command() if not re.search(rf"(`|surehand |\w ){name}\b", EVERYTHING)
+    ] == []
+    settings = [name.removeprefix("fallback_") for name in Settings.model_fields]
+    assert [name for name in settings if name not in EVERYTHING.lower()] == []
