@@ -56,6 +56,8 @@ class Layout:
     open: Sequence[Any]
     submit: Sequence[Any]
     submit_name: str
+    # The title of the desktop dialog that `open` brings up.
+    dialog: str = ""
 
     @property
     def filled(self) -> list[tuple[Column, Field]]:
@@ -92,7 +94,10 @@ def name_of(url: str | None, window: str | None) -> str:
 
 
 def flow_of(name: str, start: Start, layout: Layout, wishes: Wishes, sheet: Path) -> dict[str, Any]:
-    opening = [*start.opening, *({"click": target} for target in layout.open)]
+    # A window is not loaded anew, so the dialog of the look, or of a row that failed, may still be there.
+    title = literal(layout.dialog)
+    tidying = [{"if": {"url": title}, "then": [{"close": title}]}] if title else []
+    opening = [*start.opening, *tidying, *({"click": target} for target in layout.open)]
     more: dict[str, Any] = {}
     if wishes.stay:
         there = {"visible": layout.targets[layout.filled[0][1].at]}

@@ -40,6 +40,8 @@ class Survey:
 
     async def layout(self, wishes: Wishes) -> Layout:
         opened = [literal(label) for label in wishes.open]
+        if opened and (dialog := self._dialog(sight := await self._sight())) and sight.is_the_form:
+            raise UsageError(f'The form "{dialog}" is open already.', fix="Close it, and run this again.")
         await self._perform([{"click": target} for target in opened])
         sight = await self._await_a_form()
         opener = buttons.opening_control(sight.screen, sight.subject)
@@ -48,6 +50,7 @@ class Survey:
             await self._perform([{"click": opened[0]}])
             sight = await self._await_a_form()
         await self._require_a_form(sight)
+        dialog = self._dialog(sight) if opened else ""
         sight = await self._unfolded(sight, opened)
         matches = await self._matches(sight, wishes)
         used = [one.field for one in matches if one.field]
@@ -59,9 +62,11 @@ class Survey:
             control = await self._submit_control(sight.around(shown), shown)
             submit, name = [await self._control(sight.screen, control)], control.name
         targets = {one.at: await self._field(sight.screen, one) for one in used}
-        return Layout(
-            sight.screen.place, self._rows, matches, sight.form_of(shown), targets, opened, submit, name
-        )
+        form = sight.form_of(shown)
+        return Layout(sight.screen.place, self._rows, matches, form, targets, opened, submit, name, dialog)
+
+    def _dialog(self, sight: Sight) -> str:
+        return (sight.screen.modal or "") if self._walk.hand.surfaces.last == "desktop" else ""
 
     async def _perform(self, steps: list[Any]) -> None:
         self._looks += 1

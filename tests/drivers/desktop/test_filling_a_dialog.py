@@ -1,0 +1,20 @@
+import sys
+from pathlib import Path
+
+import pytest
+
+from surehand import UsageError
+from tests.apps.assisted import write
+from tests.apps.desktop.bench import APPS
+from tests.apps.desktop.display import until
+from tests.apps.till import counted
+
+
+def test_a_dialog_left_open_is_never_submitted_by_the_click_that_should_open_it(display, hand, tmp_path):
+    display.start(sys.executable, APPS / "qt_dialog.py", tmp_path / "book")
+    until(lambda: display.run("xdotool", "search", "--onlyvisible", "--name", "Ledger"), "the window")
+    options = {"window": "Ledger", "open": ["Add"], "expect": "Added", "yes": True}
+    result = hand.fill(None, write("rows.csv", "Payee,Memo\nAnn,tea\nBob,far too long\nCy,ink\n"), **options)
+    assert (counted(result), Path("book").read_text()) == ({"done": 2, "failed": 1}, "Ann,tea\nCy,ink\n")
+    with pytest.raises(UsageError, match='"New entry" is open already'):
+        hand.fill(None, "rows.csv", **options)
