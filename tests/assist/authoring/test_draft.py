@@ -109,6 +109,7 @@ def test_values_find_their_columns_however_the_sheet_spells_them():
         "Active": "是",
         "VIP": "yes",
         "Since": date(2026, 5, 12),
+        "Due": date(2026, 12, 20),
         "Limit": 1200,
         "items": "x",
         "Spare": "z",
@@ -116,6 +117,7 @@ def test_values_find_their_columns_however_the_sheet_spells_them():
     fills = [
         fill("VIP", True),
         fill("Joined", "2026/5/12"),
+        fill("Until", "12/20/26"),
         fill("Credit", "1,200.00"),
         fill("What", "x"),
         fill("Count", "1"),
@@ -124,6 +126,7 @@ def test_values_find_their_columns_however_the_sheet_spells_them():
     assert {step["fill"]: step["value"] for step in draft.flow["steps"][1:-1]} == {
         "VIP": "{{ row.VIP }}",
         "Joined": "{{ row.Since }}",
+        "Until": "{{ row.Due }}",
         "Credit": "{{ row.Limit }}",
         "What": "{{ row['items'] }}",
         "Count": "{{ row.Qty }}",

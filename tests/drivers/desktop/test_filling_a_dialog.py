@@ -18,3 +18,5 @@ def test_a_dialog_left_open_is_never_submitted_by_the_click_that_should_open_it(
     assert (counted(result), Path("book").read_text()) == ({"done": 2, "failed": 1}, "Ann,tea\nCy,ink\n")
     with pytest.raises(UsageError, match='"New entry" is open already'):
         hand.fill(None, "rows.csv", **options)
+    flow = write("flow.yaml", "steps: [focus: Ledger, close, click: Add, fill_form: {Payee: Di}, click: Add]")
+    assert (hand.run(flow).questions[0].values["Payee"], "Di" in Path("book").read_text()) == ("Di", False)

@@ -4,6 +4,7 @@ import keyword
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import date
 from typing import Any
 from urllib.parse import unquote, unquote_plus
 
@@ -14,6 +15,7 @@ from surehand.flows.templates import is_template
 # Keys whose text is a value of the record, wherever in a step they stand.
 _DATA_KEYS = ("row", "is", "contains")
 _SHORTEST_PART = 3
+_SHORT_DATE = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d\d?)")
 _OPTIONS = ("id", "save_as", "description", "timeout", "settle", "retries", "on_error", "driver", "commit")
 
 
@@ -157,4 +159,7 @@ def _agrees(value: Any, given: Any, *, flags: bool) -> bool:
         return False
     if flags and (isinstance(given, bool) or given in ("yes", "no")):
         return as_flag(value) == as_flag(given)
+    if type(value) is date and (short := _SHORT_DATE.fullmatch(as_text(given))):
+        day, month, year = value.day, value.month, value.year % 100
+        return tuple(map(int, short.groups())) in ((day, month, year), (month, day, year), (year, month, day))
     return same(value, as_text(given))

@@ -53,6 +53,8 @@ class BrowserWatcher:
         self.context.on("request", self._note_request)
         self._current = page = await self.context.new_page()
         try:
+            # Out of the address bar, where a password would become a web search.
+            await page.bring_to_front()
             await page.goto(url, wait_until="domcontentloaded")
         except Error as error:
             raise UsageError(f"{url} cannot be opened: {error.message.splitlines()[0]}") from None
