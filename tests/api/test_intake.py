@@ -53,9 +53,10 @@ def test_check_names_every_row_that_is_bound_to_fail(hand):
     assert [line.split(": ")[1] for line in str(raised.value).splitlines()] == ["Row 3", "Row 4"]
 
 
-def test_units_totals_and_footnotes_are_reported_and_never_entered(hand):
+@pytest.mark.parametrize("unit", ["EUR", "-"])
+def test_units_totals_and_footnotes_are_reported_and_never_entered(hand, unit):
     Path("rows.csv").write_text(
-        "Full name,Sum,City\n,EUR,\na,1,x\nb,2,y\n合计,3,\n\nMade by Sales,,\n", "utf-8"
+        f"Full name,Sum,City\n,{unit},\na,1,x\nb,2,y\n合计,3,\n\nMade by Sales,,\n", "utf-8"
     )
     result = hand.run("flow.yaml", rows="rows.csv", results="results.csv")
     assert Path("entered.csv").read_text("utf-8-sig").split() == ["Name,Sum", "a,1", "b,2"]

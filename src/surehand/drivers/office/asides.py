@@ -12,6 +12,7 @@ from surehand.drivers.office.header import is_label
 
 _TOTAL = re.compile(r"(?:(?:grand|sub) ?-?)?totals?|sum(?:me)?|[合总總小]\s*[计計]|总和|汇总", re.IGNORECASE)
 _COMPARED = 20
+_NO_UNIT = ("-", "–", "—", "/", "%")
 
 Record = Mapping[str, Any]
 
@@ -80,7 +81,7 @@ def _gives_units(first: Record, others: Sequence[Record]) -> bool:
     """Words over columns of figures, and nothing over the columns of words."""
     filled = [name for name, value in first.items() if value != ""]
     return len(filled) < len(first) and all(
-        is_label(first[name])
+        (is_label(first[name]) or first[name] in _NO_UNIT)
         and not any(is_label(other[name]) for other in others)
         and any(other[name] != "" for other in others)
         for name in filled
