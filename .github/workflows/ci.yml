@@ -4,6 +4,8 @@ on:
   push:
     branches: [main]
   pull_request:
+  schedule:
+    - cron: "17 2 * * *"
 
 permissions:
   contents: read
@@ -19,10 +21,12 @@ jobs:
     container:
       image: python:3.11-bookworm
       options: --init --shm-size=2g
-    timeout-minutes: 45
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
       - run: .ci/run
+      - if: github.event_name == 'schedule'
+        run: scripts/test --long
 
   native:
     strategy:

@@ -3,6 +3,7 @@
 import re
 
 import httpx
+import pytest
 from playwright.async_api import expect
 
 from surehand.api.examiner import Examiner
@@ -171,6 +172,7 @@ def test_rows_and_events_are_found_among_many(console):
     assert "is not a day" in console.api.get(f"{console.url}/audit?since=yesterday").text
 
 
+@pytest.mark.long
 async def test_it_passes_its_own_inspector(console):
     """The inspector's browser is refused like any that Surehand drives, so it is shown a read-only relay."""
     signed_in = {"Authorization": f"Bearer {console.token}"}
@@ -193,6 +195,7 @@ async def test_it_passes_its_own_inspector(console):
     assert (len(inspection.screens), inspection.findings) == (len(paths), [])
 
 
+@pytest.mark.long
 async def test_a_repair_is_reviewed_in_the_inbox_and_written_into_its_flow(own_console, browser, cli):
     with Site() as site:
         flow = own_console.till.flow(

@@ -67,6 +67,7 @@ def test_social_publish(hand, app):
     assert [post["title"] for post in app.records.posts] == ["本周新品 New this week"]
 
 
+@pytest.mark.long
 def test_report_export(hand, app):
     last = date.today().replace(day=1) - timedelta(days=1)
     months = [f"{last.replace(day=1) - timedelta(days=1):%Y-%m}", f"{last:%Y-%m}"]

@@ -6,11 +6,13 @@ from pathlib import Path
 
 import httpx
 import openpyxl
+import pytest
 
 from tests.apps.assisted import write
 from tests.docs.manual import blocks, commands
 
 
+@pytest.mark.long
 def test_the_tutorial(cli, terminal):
     serve, fill, again, check, run, runs, report = commands("tutorial")
     server = cli.start(*serve)

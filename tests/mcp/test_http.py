@@ -56,6 +56,7 @@ def test_a_client_with_no_session_and_no_cookies_is_given_a_handle(served, site)
     assert 'give the "session"' in result_of(call(served, "observe", {}))["content"][0]["text"]
 
 
+@pytest.mark.long
 def test_the_inspector_finds_the_schemas_portable_and_can_act(served, site, tmp_path):
     def inspect(*arguments):
         program = shutil.which("mcp-inspector", path=INSPECTOR)

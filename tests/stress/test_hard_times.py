@@ -89,6 +89,7 @@ HUGE = "<table>" + "<tr><td>Item<td>7<td><a href=#>Open</a>" * 4000 + "</table>"
 
 
 @pytest.mark.parametrize("rest", [RESTLESS, HUGE], ids=["never still", "20,000 nodes"])
+@pytest.mark.long
 def test_a_hard_page_is_operated_and_a_dead_button_on_it_is_no_success(site, till, cli, rest):
     url = site.page(f"{FORM}<button>Recalculate</button>{rest}")
     site.route("/poll", {})

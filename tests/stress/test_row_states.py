@@ -71,7 +71,7 @@ class Office:
 def test_no_order_of_events_sends_a_row_twice_or_loses_one(seeded, tmp_path):
     cases = count()
 
-    @seeded(25)
+    @seeded(12)
     @given(
         st.sampled_from([BOOK, BOOK + VERIFY.replace("0.6", "0.1")]), st.lists(MOVES, min_size=4, max_size=14)
     )

@@ -67,6 +67,7 @@ async def test_only_what_has_changed_goes_to_the_model(till, watching, site, mod
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="The virtual screen is Linux's")
+@pytest.mark.long
 async def test_a_window_is_read_again_on_its_events_and_not_for_its_clock(display, till, watching, tmp_path):
     opening = [launching("gtk_form", tmp_path / "log"), {"click": "People"}, {"read_table": None, "limit": 1}]
     flow = write(

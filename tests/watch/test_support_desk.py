@@ -3,6 +3,7 @@
 import time
 
 import psutil
+import pytest
 
 from surehand.demo.desk import SAMPLES
 from tests.apps.triage import triage
@@ -14,6 +15,7 @@ def answered(desk):
     return {desk.messages[one.message].text: one.text for one in desk.answers}
 
 
+@pytest.mark.long
 async def test_known_questions_need_no_model_and_it_outlives_a_crash_and_an_expiry(app, watching):
     desk, others = app.records.desk, set(psutil.Process().children(recursive=True))
     for customer, text in SAMPLES:

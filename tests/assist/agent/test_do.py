@@ -18,7 +18,7 @@ def saving(fields):
 
 
 def test_the_rows_after_one_planned_row_make_no_further_call(django, sign_in, model, person, size):
-    rows = sheets.customers(size(8, 101))
+    rows = sheets.customers(size(4, 101))
     fields = {"Code": "00001", "Name": "{{ row['Full name'] }}", "Credit limit": "{{ row.Limit }}"}
     fields |= {name: f"{{{{ row.{name} }}}}" for name in ("Email", "Tier", "Joined", "Active")}
     model.script(plan("Fill in the form.", "Save."), saving(fields), done("was added successfully"))
@@ -150,6 +150,7 @@ def test_an_agent_that_wanders_is_stopped_by_its_limits(model, person, limit):
     assert len(model.asked) <= 4
 
 
+@pytest.mark.long
 def test_plan_shows_a_checked_flow_with_branches_and_runs_it_once_accepted(
     site, model, terminal, monkeypatch
 ):

@@ -72,6 +72,7 @@ def test_fields_that_move_and_change_their_ids_after_every_submit(site, hand):
     assert result.counts["done"] == 10
 
 
+@pytest.mark.long
 def test_a_chinese_sheet_goes_into_the_antd_form(site, hand):
     text = "客户姓名,手机号码,所属地区,是否VIP,签约日期\n"
     text += "王芳,13800138000,华东,是,2026年5月12日\n李雷,,西南,否,2025/1/3\n"
@@ -85,6 +86,7 @@ def test_a_chinese_sheet_goes_into_the_antd_form(site, hand):
     assert result.outputs == {2: {"fields_filled": 5}, 3: {"fields_filled": 4}}
 
 
+@pytest.mark.long
 def test_an_unclear_column_stops_everything_until_it_is_settled(site, cli):
     url = site.page(form("Name", "Home phone", "Work phone"))
     write("rows.csv", "Name,Phone,Internal,Unused\nAnn,123,x,\n")
@@ -99,6 +101,7 @@ def test_an_unclear_column_stops_everything_until_it_is_settled(site, cli):
     assert site.saved == [{"Name": "Ann", "Home phone": "", "Work phone": "123"}]
 
 
+@pytest.mark.long
 def test_a_person_settles_a_column_and_the_button_and_can_still_say_no(site, terminal):
     url = site.page(form("Home phone", "Work phone", button="<button>Save</button><button>Submit</button>"))
     screen = terminal("fill", url, write("rows.csv", "Phone\n123\n456\n789\n"))
@@ -128,6 +131,7 @@ def test_a_model_settles_only_what_rules_cannot_and_yes_does_not_cover_it(site, 
     assert "Ann" not in model.asked[-1].text
 
 
+@pytest.mark.long
 def test_sections_groups_files_and_labels_that_look_like_templates(site, hand, tmp_path):
     more = """<fieldset><legend>Billing address</legend><label>City <input name=billing></label></fieldset>
     <fieldset><legend>Shipping address</legend><label>City <input name=shipping></label></fieldset>

@@ -14,6 +14,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="The virtual scr
 HEADER = "Name,City,Tier,Active,Delivery\n"
 
 
+@pytest.mark.long
 async def test_a_gtk_form_is_recorded_and_replays_on_other_rows(display, cli, tmp_path):
     async with bench_session(tmp_path / "received.jsonl") as bench:
         await bench.launch("gtk_form")

@@ -54,6 +54,7 @@ def test_a_listed_interruption_is_cleared_and_later_rows_do_not_wait_for_it(site
     assert (site.saved, result.counts["done"], len(recoveries)) == (SAVED, 2, 1), (result, person.notices)
 
 
+@pytest.mark.long
 def test_a_models_remedy_is_confirmed_once_and_then_remembered(site, model, person):
     url = site.page(covered("Take our survey?", ("Not now", "")))
     model.script(

@@ -60,6 +60,7 @@ def test_a_flow_from_django_3_runs_on_5_on_unfold_and_in_chinese(tmp_path):
     assert not any(word in remembered for word in ("00001", "Brien", "example.com", "Tr0ub"))
 
 
+@pytest.mark.long
 def test_a_flow_from_roundups_classic_template_runs_on_jinja2(tmp_path, person):
     flow, rows = write("flow.yaml", ISSUES), write("rows.csv", "Title,Priority\nPrinter,urgent\n打印机,bug\n")
     for template in ("classic", "jinja2"):

@@ -17,7 +17,7 @@ def pytest_generate_tests(metafunc):
         kinds = getattr(metafunc.function, "kinds", ["browser", "gtk", "qt", "tk"])
         # Elsewhere the desktop has native tests of its own.
         here = [kind for kind in kinds if kind == "browser" or sys.platform == "linux"]
-        slow = ("gtk-xa11y", "tk-doubled")
+        slow = ("gtk-xa11y", "qt-xa11y", "tk-doubled")
         metafunc.parametrize(
             "kind", [pytest.param(one, marks=[pytest.mark.long] * (one in slow)) for one in here]
         )

@@ -140,6 +140,7 @@ async def test_a_long_table_is_read_whole_and_any_row_can_be_opened(form, kind):
 
 
 @on(*TREES)
+@pytest.mark.long
 async def test_a_field_out_of_view_is_scrolled_to_and_an_icon_goes_by_its_tooltip(form):
     await form.do({"fill": "Name", "value": "Ann"}, {"click": "More"})
     await form.do({"fill_form": {"Extra 29": "far", "Extra 2": "near"}}, SAVE)

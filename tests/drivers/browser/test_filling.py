@@ -167,3 +167,17 @@ async def test_typing_never_presses_enter_or_a_button(page, site, form):
     assert (await page.fails({"click": "Name"}, {"type": "Ada\n"})).code == "bad_value"
     assert (await page.fails({"press": "Tab"}, {"type": " "})).code == "not_actionable"
     assert site.saved == []
+
+
+@pytest.mark.parametrize(
+    "screening",
+    [
+        "addEventListener('beforeinput', refuse)",
+        "v.addEventListener('textInput', refuse)",
+        "v.form.onbeforeinput = refuse",
+    ],
+)
+async def test_a_page_that_screens_input_before_it_arrives_is_never_bypassed(page, form, screening):
+    script = f"const refuse = (event) => /\\d/.test(event.data) && event.preventDefault(); {screening}"
+    await form(f"<label>Value <input id=v name=v></label><script>{script}</script>")
+    assert (await page.fails({"fill": "Value", "value": "R2"})).code == "mismatch"

@@ -92,6 +92,7 @@ async def test_antd_dialogs_and_tables(page, site, kit):
     ]
 
 
+@pytest.mark.long
 async def test_element_plus_takes_every_widget_by_its_label(page, site, kit):
     await kit("element")
     assert "Name is required" in (await page.fails({"click": "Save"})).message
@@ -133,6 +134,7 @@ async def test_element_plus_takes_every_widget_by_its_label(page, site, kit):
     ]
 
 
+@pytest.mark.long
 async def test_element_plus_dialogs_and_tables(page, site, kit):
     await kit("element")
     await page.attempt({"click": {"name": "Delete", "row": "Person 9"}})
@@ -171,6 +173,7 @@ async def test_select2_flatpickr_imask_and_quill(page, site, kit):
     ]
 
 
+@pytest.mark.long
 async def test_ag_grid_gives_every_row_once_and_row_900_can_be_used(page, site, kit):
     await kit("grid")
     rows = await page.do({"read_table": None, "timeout": 120})
@@ -183,6 +186,7 @@ async def test_ag_grid_gives_every_row_once_and_row_900_can_be_used(page, site, 
     assert site.saved == [{"approved": "SKU-900"}, {"sku": "SKU-40", "stock": 5}, {"approved": "SKU-41"}]
 
 
+@pytest.mark.long
 async def test_ag_grid_gives_the_columns_that_it_has_not_drawn(page, kit):
     await kit("grid", "?extra=12")
     rows = await page.do({"read_table": None})

@@ -15,6 +15,7 @@ PARTIES = [
 
 
 @pytest.mark.timeout(1500)
+@pytest.mark.long
 def test_rows_arrive_in_tryton_once(display, cli, tmp_path, size):
     erp, parties = Tryton(display, tmp_path), PARTIES[: size(3, 20)]
     with open("parties.csv", "w", encoding="utf-8", newline="") as sheet:

@@ -60,6 +60,7 @@ def test_two_processes_resuming_one_run_cannot_both_send_a_row(job, django, cli)
 
 
 @pytest.mark.parametrize("only_pages", [False, True], ids=["browser", "page"])
+@pytest.mark.long
 def test_a_crash_between_rows_starts_the_browser_again(job, only_pages):
     result = job.run(2, after_row=lambda line: line == 2 and kill_browser(None, only_pages=only_pages))
     assert (result.errors, counted(result)) == ([], {"done": 2})
@@ -89,6 +90,7 @@ def test_a_server_that_goes_away_pauses_the_run_and_fails_no_row(job, django, ha
     job.assert_entered_once()
 
 
+@pytest.mark.long
 def test_a_server_that_dies_in_a_save_leaves_a_doubt_that_resume_settles(job, django, cli, hand):
     django.hold_save(2, saved=True)
     running = cli.start(*job.command(3, "--yes"))
@@ -102,6 +104,7 @@ def test_a_server_that_dies_in_a_save_leaves_a_doubt_that_resume_settles(job, dj
     job.assert_entered_once()
 
 
+@pytest.mark.long
 def test_a_bad_gateway_is_settled_by_looking(job, django):
     django.fail_save(saved=True)
     result = job.run(2, after_row=lambda line: django.fail_save(saved=False))

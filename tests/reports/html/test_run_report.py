@@ -53,6 +53,7 @@ def test_a_row_tells_its_steps_waits_retries_approval_and_pictures(till):
     assert "hunter2" not in html
 
 
+@pytest.mark.long
 async def test_a_long_report_is_one_file_in_which_any_row_can_be_found(home, hand, till, cli):
     long = Path(cli("report", long_run(home, 1000), "--to", "报告.html").out.strip())
     odd = hand.report(till.run(BOOK, f"bad{MARKUP}", *range(100), MARKUP, dry_run=True).run_id)

@@ -122,6 +122,7 @@ def look(_opened, site):
 
 
 @pytest.mark.parametrize("rule", [rule.name for rule in RULES])
+@pytest.mark.long
 async def test_a_rule_finds_its_fault_and_passes_the_mended_page(look, rule):
     broken, mended = PAGES[rule]
     assert {one.rule for one in await look(broken, 0.3 if rule == "never-at-rest" else 60)} == {rule}

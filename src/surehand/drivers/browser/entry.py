@@ -42,6 +42,21 @@ class Entry:
         number = self.surface.aftermath.begin(trigger=False)
         await self.found.call("startFill", self.found.facts["identity"], number, typing)
 
+    async def enter(self, text: str, patience: float, *, slowly: bool) -> dict[str, Any]:
+        """Replaces a text field's content. Gives what it then holds, and whether it offers suggestions."""
+        found, keys = self.found, self.field["keyed"] or slowly
+        after = (patience, self.deadline.left * 1000, self.field["search"])
+        typed: dict[str, Any] = {}
+        if text and not (keys or isinstance(self.action.value, Secret)):
+            number = self.surface.aftermath.begin(trigger=False)
+            typed = await found.call("fillText", found.facts["identity"], number, text, *after)
+        else:
+            await self.start(typing=True)
+        if not typed:
+            await self.write(text, keys=keys, slowly=slowly)
+            typed = await found.call("typed", *after)
+        return typed
+
     async def click(self, node: int | None = None, label: str | None = None, count: int = 1) -> None:
         """Clicks the field, or a part of its widget that must still have this label."""
         found = self.found

@@ -17,6 +17,7 @@ _CALL = "request => window.__surehand?.call(request)"
 _THROUGH = "(frame, [x, y]) => __surehand.throughFrame(frame, x, y)"
 _ADOPT = "function () { __surehand.adopt(this); }"
 _DIED = ("Target crashed", "Page crashed", "Connection closed", "Browser closed")
+_REPLACED = ("context", "detached", "closed", "navigat", "was collected")
 # A frame that loads slowly, such as an advertisement's, must not hold up the page that embeds it.
 _FOR_A_FRAME = 2.0
 
@@ -77,7 +78,7 @@ class Tab:
                 raise Failure(Code.CRASHED, "The browser crashed or was closed.") from None
             if not isinstance(error, Error):
                 raise
-            if any(word in error.message for word in ("context", "detached", "closed", "navigat")):
+            if any(word in error.message for word in _REPLACED):
                 raise Unsteady from None
             raise Failure(
                 Code.APP_ERROR, f"The page could not be operated: {error.message.splitlines()[0]}"
@@ -103,15 +104,25 @@ class Tab:
             with self.explained():
                 raise Error("navigating")
         request = json.dumps([name, *args])
-        text = await self.unless_leaving(frame, frame.evaluate(_CALL, request))
+        text = await self.unless_leaving(frame, self._evaluate(frame, request))
         if text is None:
             # The browser runs no start-up script in its own error pages, nor in some empty frames.
             await self.unless_leaving(frame, frame.evaluate(page_script()))
-            text = await self.unless_leaving(frame, frame.evaluate(_CALL, request))
+            text = await self.unless_leaving(frame, self._evaluate(frame, request))
         reply = json.loads(text)
         if "refusal" in reply:
             raise Failure(Code.BAD_VALUE, reply["refusal"])
         return Reply(frame, reply["doc"], reply["value"])
+
+    async def _evaluate(self, frame: Frame, request: str) -> Any:
+        if frame is not self.page.main_frame:
+            return await frame.evaluate(_CALL, request)
+        # Playwright's own call would first load a script of its own into each new document.
+        line = {"expression": f"({_CALL})({json.dumps(request)})", "awaitPromise": True, "userGesture": True}
+        answer = await (await self.session()).send("Runtime.evaluate", line)
+        if thrown := answer.get("exceptionDetails"):
+            raise Error(thrown.get("exception", {}).get("description") or thrown["text"])
+        return answer["result"].get("value")
 
     async def call(self, frame: Frame, name: str, *args: Any) -> Any:
         return (await self.ask(frame, name, *args)).value

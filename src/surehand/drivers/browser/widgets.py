@@ -32,9 +32,7 @@ async def _text(entry: Entry) -> Any:
     listens = text and not field["search"] and not found.facts["credential"] and field["widget"] == "text"
     patience = _DEBOUNCE if listens and (field["suggests"] or name not in entry.surface.quiet_fields) else 0
     for slowly in (False, True):
-        await entry.start(typing=True)
-        await entry.write(text, keys=field["keyed"] or slowly, slowly=slowly)
-        typed = await found.call("typed", patience, entry.deadline.left * 1000, field["search"])
+        typed = await entry.enter(text, patience, slowly=slowly)
         content = typed["content"]
         if typed.get("offers"):
             if choice := await take_suggestion(entry, text):

@@ -171,6 +171,14 @@ const CALLS = {
       lookAgain();
       return (arm(el, []), {});
     }),
+  /** `startFill`, the text and `typed` in one call; or only the first, where the text must come from outside. */
+  async fillText(node, identity, number, text, ...after) {
+    const started = CALLS.startFill(node, identity, number, true);
+    await null;
+    const el = nodeOf(node);
+    if (started.gone || started.blocker || !el || identityOf(el) !== identity) return started;
+    return insertAtOnce(el, text) ? CALLS.typed(node, ...after) : started;
+  },
   takeFocus: on((el) =>
     takeFocus(el) ? (lookAgain(), arm(el, []), {}) : { blocker: "does not take the focus" },
   ),

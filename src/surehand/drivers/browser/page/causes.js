@@ -130,7 +130,9 @@ wrap(
 
 // What each element listens for: a `div` with a click handler is a control, and a mask needs real keys.
 const listeners = new WeakMap();
+let screensInput = false;
 wrap(EventTarget.prototype, "addEventListener", (call, target, args) => {
+  screensInput ||= args[0] === "beforeinput" || args[0] === "textInput";
   if (target instanceof Node)
     listeners.set(target, (listeners.get(target) ?? new Map()).set(args[0], args[1]));
   return call(...args);

@@ -1,4 +1,4 @@
-// The page's half of filling a field. The keys and clicks themselves are real input, sent from outside.
+// The page's half of filling a field. Keys and clicks are real input, sent from outside.
 
 // The field that `press` and `type` go to, although it was left so that the page would take its value.
 let lastFilled = null;
@@ -30,6 +30,18 @@ function takeFocus(el) {
   if (body.select) body.select();
   else body.ownerDocument.getSelection().selectAllChildren(body);
   return holds(el, focused() ?? document.body);
+}
+
+/**
+ * Puts text into the focused field with the browser's own editing command, which saves two calls from outside.
+ * It differs from real input only in the events that come before `input`, so it is not used where the page
+ * listens for those, or is still answering the focus.
+ */
+function insertAtOnce(el, text) {
+  if (screensInput || window.onbeforeinput || document.onbeforeinput) return false;
+  for (let one = el; one; one = parentOf(one)) if (one.onbeforeinput) return false;
+  if (!el.matches("input") || focused() !== el || scheduled(1000) || inFlight().length) return false;
+  return document.execCommand("insertText", false, text);
 }
 
 /** Waits for what the action has set off: its requests, and its timers that are due within `patience`. */
