@@ -9,6 +9,7 @@ from typing import Any
 from playwright.async_api import Error
 
 from surehand.core.actions import Params
+from surehand.core.actions.browser import Navigate
 from surehand.core.driver import Aim, Effects, Sighting, Surface, Workplace
 from surehand.core.errors import Code, Failure
 from surehand.core.snapshot import Snapshot
@@ -26,6 +27,8 @@ from surehand.drivers.browser.tabs import Tabs
 
 # Styles and inner frames change without a word to the page that is being waited on.
 _LONGEST_WAIT = 0.1
+# Playwright and the browser keep something of every page that a tab has loaded, until it closes.
+_ROWS_IN_A_TAB = 100
 
 
 class BrowserSurface(Recognising, Surface):
@@ -43,6 +46,8 @@ class BrowserSurface(Recognising, Surface):
         self._start: tuple[str, dict[str, str]] = ("about:blank", {})
         self._own_tabs = list(tabs.all)
         self._start_tab = tabs.current
+        self._rows_in_tab = 0
+        self._row_is_new = False
 
     @property
     def tab(self) -> Tab:
@@ -54,7 +59,22 @@ class BrowserSurface(Recognising, Surface):
 
     async def aim(self, action: Params) -> Aim:
         self._sightings.clear()
+        if self._row_is_new and isinstance(action, Navigate):
+            await self._renew_tab(action.url)
+        self._row_is_new = False
         return await super().aim(action)
+
+    async def _renew_tab(self, url: str) -> None:
+        """Only where nothing is lost with the old one: a new document is due, and the tab stores nothing."""
+        old = self.tab
+        if self._rows_in_tab < _ROWS_IN_A_TAB or "#" in url or self.tabs.all != [old]:
+            return
+        # An error page has no storage to ask about.
+        with suppress(Failure), old.explained():
+            if not (self.tabs.traffic.loading() or await old.call(old.page.main_frame, "storage")):
+                self._start_tab = await self.tabs.open()
+                self._own_tabs, self._rows_in_tab = [self._start_tab], 0
+                await self.tabs.close(keep=self._own_tabs)
 
     async def effects(self, *, thorough: bool = False) -> Effects:
         return await self.aftermath.effects(thorough=thorough)
@@ -184,6 +204,7 @@ class BrowserSurface(Recognising, Surface):
         await open_address(self, url, self.workplace.settings.timeout * 3)
 
     async def begin_row(self) -> None:
+        self._rows_in_tab, self._row_is_new = self._rows_in_tab + 1, True
         self.fills.clear()
         self.tabs.traffic.values.clear()
         if self._start_tab in self.tabs.all and len(self.tabs.all) > 1:
