@@ -70,7 +70,8 @@ win32gui.SendMessage(tier, c.CB_SETCURSEL, 0, 0)
 active = control("Button", "Active", (100, 192, 100, 22), c.BS_AUTOCHECKBOX)
 table = control("SysListView32", "", (10, 220, 400, 150), c.WS_BORDER | commctrl.LVS_REPORT)
 for column, header in enumerate(books.HEADERS):
-    win32gui.SendMessage(table, commctrl.LVM_INSERTCOLUMNW, column, PackLVCOLUMN(cx=120, text=header)[0])
+    packed, kept = PackLVCOLUMN(cx=120, text=header)
+    win32gui.SendMessage(table, commctrl.LVM_INSERTCOLUMNW, column, packed)
 for row, person in enumerate(books.PEOPLE[:30]):
     for column, text in enumerate(person):
         item, kept = PackLVITEM(item=row, subItem=column, text=text)

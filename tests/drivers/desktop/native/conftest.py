@@ -18,6 +18,21 @@ if UNDER_WINE:
     # pywinauto would load UI Automation through it, which Wine lacks.
     sys.modules["comtypes"] = None
 
+    def _program_of(pid):
+        import pywintypes
+        import win32api
+        import win32con
+        import win32process
+
+        try:
+            rights = win32con.PROCESS_QUERY_INFORMATION | win32con.PROCESS_VM_READ
+            return win32process.GetModuleFileNameEx(win32api.OpenProcess(rights, False, pid), 0)
+        except pywintypes.error:
+            raise psutil.NoSuchProcess(pid) from None
+
+    # Wine 8 lacks the system call that psutil asks for a program's path.
+    psutil._psplatform.Process.exe = lambda process: _program_of(process.pid)
+
 
 def pytest_generate_tests(metafunc):
     if "tree" in metafunc.fixturenames:
