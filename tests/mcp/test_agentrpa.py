@@ -1,5 +1,7 @@
 """A client that knows only AgentRPA's tools."""
 
+import pytest
+
 from surehand import Surehand
 
 NAMES = """server_info policy_summary driver_status browser_start browser_status browser_close open_url
@@ -18,6 +20,7 @@ steps:
 """
 
 
+@pytest.mark.long
 async def test_its_tools_work_and_its_approve_only_asks(stdio, site, tmp_path):
     page = site.page(SHOP)
     (tmp_path / "flows").mkdir()

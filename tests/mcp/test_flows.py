@@ -14,6 +14,7 @@ def ref(reply, line):
     return re.search(rf"(e\d+) {line}", reply.text)[1]
 
 
+@pytest.mark.long
 async def test_a_customer_added_by_refs_replays_over_a_sheet_and_unattended_once_accepted(
     served, django, cli
 ):

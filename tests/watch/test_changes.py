@@ -49,6 +49,7 @@ async def test_a_caret_a_clock_and_a_speck_are_no_change_and_one_badge_is():
 @pytest.mark.parametrize(
     "changes", ["{ignore: ['#ad']}", "{region: [0, 0, 400, 80]}"], ids=["events", "pixels"]
 )
+@pytest.mark.long
 async def test_only_what_has_changed_goes_to_the_model(till, watching, site, model, changes):
     lines = []
     site.route("/feed", lambda _: lines)

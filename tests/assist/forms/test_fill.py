@@ -188,6 +188,7 @@ def test_stay_loads_the_form_once_for_all_rows(site, hand):
     assert site.saved == [{"name": "Ann", "round": 1}, {"name": "Bob", "round": 2}]
 
 
+@pytest.mark.long
 def test_what_cannot_work_is_said_before_anything_is_typed(site, hand):
     rows, url = write("rows.csv", "Name,City\nAnn,Oslo\n"), site.page(form("Name", "City"))
     sign_in = site.page(

@@ -36,6 +36,7 @@ async def type_into(field, text):
     await field.page.keyboard.type(text)
 
 
+@pytest.mark.long
 async def test_django_is_recorded_as_a_person_would_write_it_and_replays_on_other_rows(django):
     first, *others = rows = sheets.customers(3)
     async with at(f"{django.url}/admin/", sheets.write_workbook("first.xlsx", [first])) as page:

@@ -40,6 +40,7 @@ def test_a_record_about_cookies_is_no_banner():
     assert cookie_button(Snapshot("", "", order)) is None
 
 
+@pytest.mark.long
 def test_a_page_that_is_still_loading_gets_more_time(site, person):
     site.route("/form", lambda request: Reply(FORM, delay=3.5 if not site.saved else 0))
     page = "<p id=p aria-busy=true>Loading</p>"
@@ -48,6 +49,7 @@ def test_a_page_that_is_still_loading_gets_more_time(site, person):
     assert site.saved == SAVED, result.errors
 
 
+@pytest.mark.long
 def test_a_listed_interruption_is_cleared_and_later_rows_do_not_wait_for_it(site, person):
     listed = "interruptions:\n  - if: {text: Maintenance}\n    then: [{click: OK}]\n"
     result, recoveries = run(person, site.page(covered("Maintenance tonight.", ("OK", ""))), listed)

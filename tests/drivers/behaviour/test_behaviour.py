@@ -127,6 +127,7 @@ async def test_a_field_that_was_wiped_is_filled_again_before_the_commit(form):
 
 
 @on(*TREES, "gtk-xa11y")
+@pytest.mark.long
 async def test_a_long_table_is_read_whole_and_any_row_can_be_opened(form, kind):
     count = 30 if kind in XA11Y else 1000
     await form.do({"click": "People"}, {"click": "People"})

@@ -1,5 +1,7 @@
 """A click is judged by what came of it."""
 
+import time
+
 import pytest
 
 from tests.apps.site import Reply, Site
@@ -157,3 +159,14 @@ async def test_a_host_that_is_not_allowed_is_never_requested(page, site, control
     await page.open("Next")
     targets = (await browser.send("Target.getTargets"))["targetInfos"]
     assert [one["url"] for one in targets if one["type"] == "page"] == [f"{site.url}/"]
+
+
+async def test_a_page_whose_first_byte_comes_late_is_waited_for(page, site):
+    def late():
+        time.sleep(0.6)
+        yield b"<table><tr><th>Found<tr><td>Ann</table>"
+
+    site.route("/found", lambda _: Reply(late(), headers={"Content-Type": "text/html"}))
+    await page.open("<form action=/found><input id=q name=q><button>Search</button></form>")
+    await page.do({"fill": {"css": "#q"}, "value": "A"}, {"press": "Enter"})
+    assert await page.do({"read_table": None}) == [{"Found": "Ann"}]

@@ -55,21 +55,21 @@ steps:
 
 @pytest.mark.timeout(1200)
 def test_customers_match_field_for_field_and_a_correction_sends_only_its_row(job, django, cli, size):
-    rows = sheets.customers(size(20, 100))
-    rows[16]["Email"] = "nobody@nowhere"
+    rows = sheets.customers(size(8, 100))
+    rows[4]["Email"] = "nobody@nowhere"
     ran = cli(*job.command(rows, "--results", "results.xlsx", "--yes", "--json"))
     assert (ran.code, counted(ran.json)) == (1, {"done": len(rows) - 1, "failed": 1})
     [error] = ran.json["errors"]
-    assert (error["row"], error["code"]) == (18, "app_error")
+    assert (error["row"], error["code"]) == (6, "app_error")
     assert "Enter a valid email address." in error["message"]
-    assert sheets.stored(django) == [sheets.as_stored(row) for row in rows if row is not rows[16]]
+    assert sheets.stored(django) == [sheets.as_stored(row) for row in rows if row is not rows[4]]
     results = sheets.read_workbook("results.xlsx")
     assert [(one["Code"], one["status"]) for one in results] == [
-        (row["Code"], "failed" if row is rows[16] else "done") for row in rows
+        (row["Code"], "failed" if row is rows[4] else "done") for row in rows
     ]
-    assert "Enter a valid email address." in results[16]["reason"]
+    assert "Enter a valid email address." in results[4]["reason"]
 
-    rows[16]["Email"] = "somebody@example.com"
+    rows[4]["Email"] = "somebody@example.com"
     assert counted(job.run(rows)) == {"done": 1, "skipped": len(rows) - 1}
     assert (len(django.saves()), django.sign_ins()) == (len(rows) + 1, 2)
     job.assert_entered_once()

@@ -14,6 +14,7 @@ def test_parallel_pages_share_one_sign_in_and_save_at_the_same_time(job, django)
     job.assert_entered_once()
 
 
+@pytest.mark.long
 def test_the_rate_spaces_rows_over_all_pages(job, django):
     job.write(verify=False)
     assert counted(job.run(3, parallel=2, rate=40)) == {"done": 3}

@@ -259,11 +259,14 @@ const encode = (value) =>
 
 async function call(request) {
   const [name, ...args] = parse(request);
+  const unborn = !document.documentElement;
   lookAgain();
   try {
     const reply = { doc: DOC, value: (await CALLS[name](...args)) ?? null };
     return Array.prototype.toJSON ? encode(reply) : stringify(reply);
   } catch (error) {
+    // A document can be asked before its first byte has been parsed.
+    if (unborn || !document.documentElement) throw new Error("navigating");
     if (error instanceof Refusal) return stringify({ refusal: error.message });
     throw error;
   } finally {
