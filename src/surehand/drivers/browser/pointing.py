@@ -9,7 +9,7 @@ from typing import Any
 from surehand.core.actions.screen import Click, Drag, Hover, Press, Scroll, Type
 from surehand.core.deadline import Deadline
 from surehand.core.driver import Aim, Done, Form
-from surehand.core.errors import Code, Failure, NotYet
+from surehand.core.errors import Code, Doubt, Failure, NotYet
 from surehand.core.secret import Secret
 from surehand.core.values import as_text, same
 from surehand.drivers.browser.locating import Found, locate
@@ -178,7 +178,10 @@ async def type_text(surface: BrowserSurface, action: Type) -> Aim:
         surface.fills.drop(found)
         await _start(surface, found, "startKeys")
         surface.tabs.traffic.values.add(text)
-        await found.tab.type(text)
+        try:
+            await found.tab.type(text)
+        except Unsteady:
+            raise Doubt(Code.MISMATCH, "The page changed during the typing.") from None
         await _finish(found)
         with suppress(NotYet):
             after = (await found.call("content", False))["content"]
@@ -260,7 +263,7 @@ async def drag(surface: BrowserSurface, action: Drag) -> Aim:
                 await mouse.move(x, y)
                 raise
             finally:
-                await mouse.up()
+                await found.tab.input(mouse.up())
         return Done()
 
     # A drop on "Trash" deletes, so policy and a person see where it goes.

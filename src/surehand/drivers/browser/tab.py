@@ -17,7 +17,7 @@ _CALL = "request => window.__surehand?.call(request)"
 _THROUGH = "(frame, [x, y]) => __surehand.throughFrame(frame, x, y)"
 _ADOPT = "function () { __surehand.adopt(this); }"
 _DIED = ("Target crashed", "Page crashed", "Connection closed", "Browser closed")
-_REPLACED = ("context", "detached", "closed", "navigat", "was collected")
+_REPLACED = ("context", "detached", "closed", "navigat", "was collected", "with given id", "Not attached")
 # A frame that loads slowly, such as an advertisement's, must not hold up the page that embeds it.
 _FOR_A_FRAME = 2.0
 
@@ -43,13 +43,20 @@ class Tab:
         self.crashed = False
         self._navigating = navigating
         self._session: CDPSession | None = None
+        self._attaching = asyncio.Lock()
         self._waiting: dict[asyncio.Future[None], Frame] = {}
 
     async def session(self) -> CDPSession:
-        if self._session is None:
-            self._session = await self.page.context.new_cdp_session(self.page)
-            self.id = (await self._session.send("Target.getTargetInfo"))["targetInfo"]["targetId"]
-        return self._session
+        async with self._attaching:
+            if self._session is None:
+                try:
+                    session = await self.page.context.new_cdp_session(self.page)
+                    self.id = (await session.send("Target.getTargetInfo"))["targetInfo"]["targetId"]
+                except Error as error:
+                    # Only a tab that is going refuses this, and the browser has many words for that.
+                    raise Error(f"closed: {error.message}") from None
+                self._session = session
+            return self._session
 
     @property
     def leaving(self) -> bool:
@@ -78,7 +85,7 @@ class Tab:
                 raise Failure(Code.CRASHED, "The browser crashed or was closed.") from None
             if not isinstance(error, Error):
                 raise
-            if any(word in error.message for word in _REPLACED):
+            if self.page.is_closed() or any(word in error.message for word in _REPLACED):
                 raise Unsteady from None
             raise Failure(
                 Code.APP_ERROR, f"The page could not be operated: {error.message.splitlines()[0]}"

@@ -27,6 +27,7 @@ from surehand.drivers.browser.locating import locate
 from surehand.drivers.browser.pointing import aim_at, click_on
 from surehand.drivers.browser.requests import Kind, is_sign_in, kind_of, refusal_in
 from surehand.drivers.browser.surface import BrowserSurface
+from surehand.drivers.browser.tab import Unsteady
 
 _MOST_REDIRECTS = 10
 # What the browser shows in a viewer instead of downloading.
@@ -69,7 +70,7 @@ async def download(surface: BrowserSurface, action: Download) -> Aim:
             replacing(path := path_for(unquote(urlsplit(url).path.rpartition("/")[2]))) as draft,
         ):
             draft.write_bytes(await response.body())
-        with found.tab.explained():
+        with suppress(Unsteady), found.tab.explained():
             await (surface.tab.page.go_back() if surface.tab is found.tab else surface.tab.page.close())
         return path
 
@@ -118,13 +119,13 @@ async def request(surface: BrowserSurface, action: Request) -> Aim:
     async def perform(deadline: Deadline) -> Done:
         try:
             response = await _fetch(surface, action.method, url, headers, body, deadline.left)
+            with surface.tab.explained():
+                text = (await response.body()).decode(_charset(response), errors="replace")
+                await response.dispose()
         except Failure as failure:
             if reads or failure.code is Code.APP_ERROR or "ECONNREFUSED" in failure.message:
                 raise
             raise Doubt(failure.code, failure.message) from None
-        with surface.tab.explained():
-            text = (await response.body()).decode(_charset(response), errors="replace")
-            await response.dispose()
         if is_sign_in(response.url) and not is_sign_in(url):
             raise (Failure if reads else Doubt)(Code.SIGNED_OUT, f"{what} led to a sign-in page.")
         if refusal := "" if reads else refusal_in(text):

@@ -61,7 +61,6 @@ class DesktopSurface(Surface):
         return self.aftermath.effects(scene)
 
     async def sight(self, key: str, argument: Any) -> Sighting:
-        """Never raises `NotYet`, which after an action would have it sent again."""
         if key not in SIGHTS:
             return await super().sight(key, argument)
         asked, give_up = f"{key} {argument!r}", time.monotonic() + self.workplace.settings.timeout
