@@ -41,11 +41,15 @@ async def timed(awaitable):
 async def speed(bench, rounds):
     await bench.launch("gtk_wide")
     program = xa11y.App.by_pid(bench.window["pid"])
-    bare, ours, wide = [], [], []
+    bare, ours, first, later = [], [], [], []
     for number in range(rounds):
         bare.append(await timed(asyncio.to_thread(program.tree)))
         ours.append(await timed(bench.observe()))
-        wide.append(await timed(bench.do({"fill": f"Field {number}", "value": f"张三 {number}"})))
+        # Any step but a fill has the next fill read the whole tree.
+        await bench.do({"windows": None})
+        for place, times in enumerate((first, later, later, later)):
+            field = (4 * number + place) % 148
+            times.append(await timed(bench.do({"fill": f"Field {field}", "value": f"张三 {number}"})))
     nodes = count(program.tree())
     print("| Measure | Median | Target |\n|---|---|---|")
     print(f"| xa11y's bare tree read, {nodes} nodes | {median(bare):.0f} ms | |")
@@ -53,14 +57,16 @@ async def speed(bench, rounds):
     print(
         f"| Cross-checked snapshot of the same | {median(ours):.0f} ms, {ratio:.2f} of that | 0.5 of that |"
     )
-    print(f"| Verified fill in that window | {median(wide):.0f} ms | 150 ms |")
+    print(f"| Verified fill in that window, after another fill | {median(later):.0f} ms | 150 ms |")
+    print(f"| Verified fill in that window, after any other step | {median(first):.0f} ms | 150 ms |")
     await bench.do({"close": None})
     for name in ("gtk_form", "qt_form"):
         await bench.launch(name)
-        fills = [
-            await timed(bench.do({"fill": "City", "value": f"张三 {number}"})) for number in range(rounds)
-        ]
-        print(f"| Verified fill in {name} | {median(fills):.0f} ms | 150 ms |")
+        fills = []
+        for number in range(rounds):
+            await bench.do({"windows": None})
+            fills.append(await timed(bench.do({"fill": "City", "value": f"张三 {number}"})))
+        print(f"| Verified fill in {name}, after any other step | {median(fills):.0f} ms | 150 ms |")
         await bench.do({"close": None})
 
 

@@ -61,10 +61,13 @@ def _painted_over(node: Node, point: Point) -> Iterator[Node]:
         # A table's cells cannot overlap, and there are many.
         later = [] if branch.position else parent.children[parent.children.index(branch) + 1 :]
         for sibling in later:
-            # A spin box's arrows lie in it, and a field may have a button at its end.
-            beside = sibling.box & node.box == sibling.box and sibling.box.area < node.box.area / 2
-            if sibling.view.holds(point) and not beside and sibling.window is node.window:
+            if sibling.view.holds(point) and not _is_inset(sibling, node) and sibling.window is node.window:
                 yield from (
                     one for one in sibling.walk() if one.view.holds(point) and one.role not in _SEE_THROUGH
                 )
         branch = parent
+
+
+def _is_inset(small: Node, node: Node) -> bool:
+    """A spin box's arrows lie in it, and a field may have a button at its end."""
+    return small.box & node.box == small.box and small.box.area < node.box.area / 2

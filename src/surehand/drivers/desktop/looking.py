@@ -7,7 +7,7 @@ from surehand.core.errors import Code, Failure, NotYet
 from surehand.drivers.desktop.attachment import Attachment
 from surehand.drivers.desktop.desk import Desk
 from surehand.drivers.desktop.node import Node, Window
-from surehand.drivers.desktop.scene import Scene, is_bare
+from surehand.drivers.desktop.scene import Scene, area_of, is_bare
 from surehand.drivers.vision.box import Box
 from surehand.drivers.vision.eyes import Eyes
 from surehand.drivers.vision.pixels import is_flat
@@ -49,7 +49,7 @@ class Looker:
             if [(one.id, one.box) for one in windows] == [(one.id, one.box) for one in self.windows()]:
                 break
         bare = [one for one in windows if not one.minimised and is_bare(roots.get(one.id), one)]
-        area = Box.around(window.box for window in windows if not window.minimised)
+        area = area_of(windows)
         scene = Scene(windows, roots, self._desk.capture(area), area, whole)
         self.with_trees |= {window.pid for window in windows if not window.minimised and window not in bare}
         self._bare_since = {one.id: self._bare_since.get(one.id, time.monotonic()) for one in bare}

@@ -29,11 +29,12 @@ def _is_prompt(node: Node | None) -> bool:
 
 
 def _for_field(field: Node, others: Sequence[Node]) -> Node | None:
-    left, above = left_of(field, others), _above(field, others)
+    left = left_of(field, others)
+    if _is_prompt(left):
+        return left
+    above = _above(field, others)
     # Text to the left may be the unit of the field before.
-    return (
-        above if not left or (_is_prompt(above) and not _is_prompt(left) and _is_unit(left, others)) else left
-    )
+    return above if not left or (_is_prompt(above) and _is_unit(left, others)) else left
 
 
 def _is_unit(text: Node, others: Sequence[Node]) -> bool:
@@ -91,9 +92,9 @@ def left_of(node: Node, others: Sequence[Node]) -> Node | None:
 
 
 def _above(field: Node, others: Sequence[Node]) -> Node | None:
-    box = field.box
+    box, right = field.box, field.box.right
     over = [
-        one for one in others if one.box.centre[1] < box.y and one.box.x < box.right and one.box.right > box.x
+        one for one in others if one.box.x < right and one.box.right > box.x and one.box.centre[1] < box.y
     ]
     found = max(over, key=lambda one: (one.box.bottom // 4, -one.box.x), default=None)
     near = found and found.role == "text" and box.y - found.box.bottom <= _FARTHEST_ABOVE * found.box.height

@@ -104,6 +104,12 @@ class Node:
         return other in self.ancestors()
 
     @property
+    def is_plain_field(self) -> bool:
+        """It takes text, and its value is no other control's."""
+        inner = self.parent is not None and self.parent.role in FIELDS
+        return self.role in ("textbox", "spinbutton") and not self.children and not inner
+
+    @property
     def called(self) -> str:
         """Its name to a person."""
         if self.role == "cell":

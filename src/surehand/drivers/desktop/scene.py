@@ -154,3 +154,7 @@ def is_bare(root: Node | None, window: Window) -> bool:
         (node.role in CONTROLS or node.role in ("text", "table")) and node.box & window.inside
         for node in inner
     )
+
+
+def area_of(windows: Sequence[Window]) -> Box:
+    return Box.around(window.box for window in windows if not window.minimised)

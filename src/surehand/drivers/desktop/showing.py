@@ -36,7 +36,8 @@ def _is_part(node: Node) -> bool:
 
 
 async def snapshot_of(stage: Stage, refs: Refs, place: str) -> Snapshot:
-    scene = await stage.open_scene()
+    scene = await stage.open_scene(recent=True)
+    stage.forget()
     controls = listed_controls(scene)
     cross_check(scene, controls, stage.desk.screen)
     options = {

@@ -68,10 +68,10 @@ class Stage:
         if front.minimised or self.desk.screen.keyboard_window() not in takers:
             await self.hands.bring_to_front(front, takers)
 
-    async def open_scene(self, *, whole: bool = False) -> Scene:
+    async def open_scene(self, *, whole: bool = False, recent: bool = False) -> Scene:
         """A look at the program with its window in front."""
         await self.present()
-        scene = await self.look(whole=whole)
+        scene = await (self.recent() if recent else self.look(whole=whole))
         if not scene.windows:
             raise self.looker.gone()
         return scene
@@ -104,7 +104,10 @@ class Stage:
             raise NotYet(Code.NOT_ACTIONABLE, f"{node} is covered by {node.cover}.")
 
     async def recheck(self, scene: Scene, node: Node) -> None:
-        """Raises `NotYet` unless the control, its label and its row are just as they were found."""
+        """Raises `NotYet` unless the control, its label and its row are just as they were found.
+
+        A text field's value and focus are brought up to date.
+        """
         if node.guessed:
             beside = [one for one in scene.in_window(node.window) if one is not node and _level(one, node)]
             for one in beside:
@@ -114,9 +117,15 @@ class Stage:
         parts = [part for cell in node.row for part in cell.walk()]
         nodes: Sequence[Node] = list(dict.fromkeys([node, *parts, *filter(None, [node.neighbour])]))
         for was, now in zip(nodes, await self.desk.tree.reread(nodes), strict=True):
-            same = now and now.name == was.name and (was is not node or _stands(was, now))
+            same = (
+                now
+                and (now.name, now.label) == (was.name, was.label)
+                and (was is not node or _stands(was, now))
+            )
             if not same or (now and was in parts and now.value != was.value):
                 raise NotYet(Code.NOT_ACTIONABLE, f"{node} keeps changing.")
+            if now and was is node and node.is_plain_field:
+                node.value, node.states = now.value, node.states - {"focused"} | now.states & {"focused"}
 
     def note_secret(self, node: Node) -> None:
         corner = node.window.box

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from surehand.core.actions import Params
+from surehand.core.actions.screen import Fill
 from surehand.core.driver import Aim, Effects, Sighting, Surface, Workplace
 from surehand.core.errors import Failure, NotYet
 from surehand.core.likeness import Lineup
@@ -18,6 +19,7 @@ from surehand.drivers.desktop.entries import Entries
 from surehand.drivers.desktop.locating import Locator
 from surehand.drivers.desktop.platform import AnnouncingTree, Unresponsive
 from surehand.drivers.desktop.recognising import PURPOSES, lineup_in, targets_of
+from surehand.drivers.desktop.shared_look import SharedLook
 from surehand.drivers.desktop.showing import masked_picture, snapshot_of
 from surehand.drivers.desktop.sighting import SIGHTS
 from surehand.drivers.desktop.stage import Stage
@@ -31,6 +33,7 @@ class DesktopSurface(Surface):
         self.stage = Stage(desk, workplace)
         self.locator = Locator(self.stage)
         self.entries = Entries()
+        self.shared_look = SharedLook(self.locator)
         self.habits = Habits()
         self.aftermath: Aftermath | None = None
         # What this surface has launched, by its command line.
@@ -83,10 +86,13 @@ class DesktopSurface(Surface):
 
     async def aim(self, action: Params) -> Aim:
         self._sightings.clear()
+        if not isinstance(action, Fill):
+            self.shared_look.end()
         return await super().aim(action)
 
     async def next_change(self, at_most: float) -> None:
         self.stage.forget()
+        self.shared_look.end()
         await super().next_change(at_most)
 
     async def changed(self, seconds: float, ignore: list[str]) -> bool | None:
@@ -138,6 +144,7 @@ class DesktopSurface(Surface):
         """A page is loaded afresh for each row. A window is as the last row left it."""
         refusal, self.aftermath = self.aftermath.refusal if self.aftermath else None, None
         self.entries.begin_row()
+        self.shared_look.end()
         if refusal is None:
             return
         # The message that refused the last row would block all the others.

@@ -24,7 +24,7 @@ from surehand.drivers.desktop.wording import credential_of
 @DesktopSurface.handles(Fill)
 async def fill(surface: DesktopSurface, action: Fill) -> Aim:
     stage, entries = surface.stage, surface.entries
-    scene = await scene_for(surface, action.target, clicking=False)
+    scene = await scene_for(surface, action.target, filling=True)
     scene, node, value = await _field(surface, scene, action)
     leftover = entries.leftover(scene, node)
     if is_blank(value) and (action.blank == "keep" or node.role == "radio"):
@@ -41,6 +41,7 @@ async def fill(surface: DesktopSurface, action: Fill) -> Aim:
         await stage.recheck(scene, node)
         surface.aftermath = Aftermath(scene, surface.habits, node, [as_text(value)], by_key=True)
         entries.suggesting = None
+        surface.shared_look.touch(node)
         if secret or credential_of(node):
             stage.note_secret(node)
         filled = await way_to_fill(node)(Job(surface.locator, scene, node, value))

@@ -92,9 +92,7 @@ async def drag(surface: DesktopSurface, action: Drag) -> Aim:
 
 @DesktopSurface.handles(Hover)
 async def hover(surface: DesktopSurface, action: Hover) -> Aim:
-    scene, node = await surface.locator.reach(
-        await scene_for(surface, action.target, clicking=False), action.target
-    )
+    scene, node = await surface.locator.reach(await scene_for(surface, action.target), action.target)
     await surface.stage.free(scene, node, usable=False)
 
     async def perform(deadline: Deadline) -> Done:

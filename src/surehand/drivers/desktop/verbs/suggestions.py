@@ -14,12 +14,14 @@ from surehand.drivers.desktop.surface import DesktopSurface
 _TO_OPEN = 0.2
 
 
-async def scene_for(surface: DesktopSurface, target: Target, *, clicking: bool) -> Scene:
+async def scene_for(
+    surface: DesktopSurface, target: Target, *, clicking: bool = False, filling: bool = False
+) -> Scene:
     """The scene to act in. The last fill's suggestions are dealt with, unless the target is one of them."""
     stage, suggesting = surface.stage, surface.entries.suggesting
     if suggesting and clicking:
         await asyncio.sleep(suggesting[2] + _TO_OPEN - time.monotonic())
-    scene = await stage.open_scene()
+    scene = await (surface.shared_look.open_scene(target) if filling else stage.open_scene())
     if not suggesting or not scene.popups:
         return scene
     await stage.looker.read_canvases(scene)
