@@ -7,13 +7,13 @@ and the next page to load would take it.
 import asyncio
 from contextlib import suppress
 
-from playwright.async_api import Browser, BrowserContext, Error, Playwright, async_playwright
+from playwright.async_api import Browser, BrowserContext, Error, Playwright
 
 from surehand.core.driver import Permit, Surface, Workplace
 from surehand.core.errors import Code, Failure
 from surehand.drivers.browser import filling, moving, pointing, reading, transfers
 from surehand.drivers.browser.guard import Guard
-from surehand.drivers.browser.launch import launch
+from surehand.drivers.browser.launch import launch, start_playwright
 from surehand.drivers.browser.profiles import saved_profile
 from surehand.drivers.browser.script import page_script
 from surehand.drivers.browser.surface import BrowserSurface
@@ -54,7 +54,7 @@ class BrowserDriver:
 
     async def _start(self) -> tuple[Browser, Guard]:
         settings = self._workplace.settings
-        self._playwright = await async_playwright().start()
+        self._playwright = await start_playwright()
         browser = await launch(self._playwright, settings, headless=settings.headless)
         guard = Guard(await browser.new_browser_cdp_session())
         await guard.start()

@@ -32,6 +32,18 @@ _FEATURES_OFF = (
 _INSTALL = 'Install Chrome, Edge or Chromium, run "playwright install chromium", or set SUREHAND_BROWSER.'
 
 
+async def start_playwright() -> Playwright:
+    """Left alone, its Node.js takes 100 MB more for short-lived objects as a run goes on."""
+    if "NODE_OPTIONS" in os.environ:
+        return await async_playwright().start()
+    # Playwright hands its process this one's environment, and takes no other.
+    os.environ["NODE_OPTIONS"] = "--max-semi-space-size=2"
+    try:
+        return await async_playwright().start()
+    finally:
+        os.environ.pop("NODE_OPTIONS", None)
+
+
 def _candidates(playwright: Playwright) -> Iterator[str]:
     yield from _COMMANDS
     folders = filter(None, map(os.environ.get, ("PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA")))

@@ -24,6 +24,7 @@ _DOWN = (502, 503, 504)
 @BrowserSurface.handles(Navigate)
 async def navigate(surface: BrowserSurface, action: Navigate) -> Aim:
     async def perform(deadline: Deadline) -> Done:
+        await surface.renew_tab(action.url)
         await open_address(surface, action.url, deadline.left)
         return Done(f"opened {surface.place}")
 

@@ -9,7 +9,6 @@ from typing import Any
 from playwright.async_api import Error
 
 from surehand.core.actions import Params
-from surehand.core.actions.browser import Navigate
 from surehand.core.driver import Aim, Effects, Sighting, Surface, Workplace
 from surehand.core.errors import Code, Failure
 from surehand.core.snapshot import Snapshot
@@ -46,8 +45,7 @@ class BrowserSurface(Recognising, Surface):
         self._start: tuple[str, dict[str, str]] = ("about:blank", {})
         self._own_tabs = list(tabs.all)
         self._start_tab = tabs.current
-        self._rows_in_tab = 0
-        self._row_is_new = False
+        self._rows_in_tab = self._aims_in_row = 0
 
     @property
     def tab(self) -> Tab:
@@ -59,15 +57,14 @@ class BrowserSurface(Recognising, Surface):
 
     async def aim(self, action: Params) -> Aim:
         self._sightings.clear()
-        if self._row_is_new and isinstance(action, Navigate):
-            await self._renew_tab(action.url)
-        self._row_is_new = False
+        self._aims_in_row += 1
         return await super().aim(action)
 
-    async def _renew_tab(self, url: str) -> None:
-        """Only where nothing is lost with the old one: a new document is due, and the tab stores nothing."""
+    async def renew_tab(self, url: str) -> None:
+        """Only where nothing is lost with the old one: a row begins by leaving it, and it stores nothing."""
         old = self.tab
-        if self._rows_in_tab < _ROWS_IN_A_TAB or "#" in url or self.tabs.all != [old]:
+        due = self._rows_in_tab >= _ROWS_IN_A_TAB and self._aims_in_row == 1
+        if not due or "#" in url or self.tabs.all != [old]:
             return
         # An error page has no storage to ask about.
         with suppress(Failure), old.explained():
@@ -204,7 +201,7 @@ class BrowserSurface(Recognising, Surface):
         await open_address(self, url, self.workplace.settings.timeout * 3)
 
     async def begin_row(self) -> None:
-        self._rows_in_tab, self._row_is_new = self._rows_in_tab + 1, True
+        self._rows_in_tab, self._aims_in_row = self._rows_in_tab + 1, 0
         self.fills.clear()
         self.tabs.traffic.values.clear()
         if self._start_tab in self.tabs.all and len(self.tabs.all) > 1:

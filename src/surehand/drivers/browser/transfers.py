@@ -6,30 +6,26 @@ import re
 import shutil
 from contextlib import suppress
 from decimal import Decimal
-from email.message import Message
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urljoin, urlsplit
 
-from playwright.async_api import APIResponse, Error
-
 from surehand.core.actions import Reach
 from surehand.core.actions.browser import Download, Request
 from surehand.core.deadline import Deadline
-from surehand.core.driven import DRIVEN_HEADER
-from surehand.core.driver import Aim, Done, Held
+from surehand.core.driver import Aim, Done
 from surehand.core.errors import Code, Doubt, Failure
 from surehand.core.files import replacing
 from surehand.core.paths import unused_path
 from surehand.core.secret import revealed
 from surehand.core.values import as_text
+from surehand.drivers.browser.fetching import fetch
 from surehand.drivers.browser.locating import locate
 from surehand.drivers.browser.pointing import aim_at, click_on
 from surehand.drivers.browser.requests import Kind, is_sign_in, kind_of, refusal_in
 from surehand.drivers.browser.surface import BrowserSurface
 from surehand.drivers.browser.tab import Unsteady
 
-_MOST_REDIRECTS = 10
 # What the browser shows in a viewer instead of downloading.
 _SHOWN = (
     "application/pdf",
@@ -64,12 +60,9 @@ async def download(surface: BrowserSurface, action: Download) -> Aim:
         return path
 
     async def save_shown(url: str) -> Path:
-        response = await _fetch(surface, "GET", url, {}, None, surface.workplace.settings.timeout * 3)
-        with (
-            found.tab.explained(),
-            replacing(path := path_for(unquote(urlsplit(url).path.rpartition("/")[2]))) as draft,
-        ):
-            draft.write_bytes(await response.body())
+        response = await fetch(surface, "GET", url, {}, None, surface.workplace.settings.timeout * 3)
+        with replacing(path := path_for(unquote(urlsplit(url).path.rpartition("/")[2]))) as draft:
+            draft.write_bytes(response.body)
         with suppress(Unsteady), found.tab.explained():
             await (surface.tab.page.go_back() if surface.tab is found.tab else surface.tab.page.close())
         return path
@@ -118,20 +111,18 @@ async def request(surface: BrowserSurface, action: Request) -> Aim:
 
     async def perform(deadline: Deadline) -> Done:
         try:
-            response = await _fetch(surface, action.method, url, headers, body, deadline.left)
-            with surface.tab.explained():
-                text = (await response.body()).decode(_charset(response), errors="replace")
-                await response.dispose()
+            response = await fetch(surface, action.method, url, headers, body, deadline.left)
         except Failure as failure:
             if reads or failure.code is Code.APP_ERROR or "ECONNREFUSED" in failure.message:
                 raise
             raise Doubt(failure.code, failure.message) from None
+        text = response.text()
         if is_sign_in(response.url) and not is_sign_in(url):
             raise (Failure if reads else Doubt)(Code.SIGNED_OUT, f"{what} led to a sign-in page.")
         if refusal := "" if reads else refusal_in(text):
             raise Failure(Code.APP_ERROR, f'{what} got the answer "{refusal}".')
         value = text
-        if "json" in response.headers.get("content-type", ""):
+        if "json" in response.content_type:
             with suppress(ValueError):
                 value = json.loads(text)
         return Done(f"{what} got HTTP {response.status}", value)
@@ -146,52 +137,6 @@ async def request(surface: BrowserSurface, action: Request) -> Aim:
         reaches=[Reach("url", url)],
         values=shown,
     )
-
-
-async def _fetch(
-    surface: BrowserSurface, method: str, url: str, headers: dict[str, str], body: str | None, seconds: float
-) -> APIResponse:
-    """A successful response. Redirects are followed here, so that each one's host is checked."""
-    what, wrote = f"{method} {url}", False
-    for _ in range(_MOST_REDIRECTS):
-        typed = {"content-type": "application/json"} if body is not None else {}
-        # To every host: a flow can spell loopback in many ways, and name any Host.
-        typed[DRIVEN_HEADER] = "1"
-        try:
-            response = await surface.tabs.context.request.fetch(
-                url, method=method, headers=typed | {name.lower(): value for name, value in headers.items()},
-                data=body and body.encode(), max_redirects=0, timeout=seconds * 1000 + 1,
-            )  # fmt: skip
-        except Error as error:
-            cause = error.message.splitlines()[0].partition(": ")[2]
-            raise Failure(
-                Code.UNREACHABLE, f"{what} got no answer{'' if wrote else f' ({cause})'}."
-            ) from None
-        status = response.status
-        if status < 300 or status == 304:
-            return response
-        if status >= 400 or "location" not in response.headers:
-            said = " ".join((await response.body())[:300].decode(errors="replace").split())
-            sure = status < 500 and status != 408 and not wrote
-            code = Code.SIGNED_OUT if status == 401 else Code.APP_ERROR
-            raise (Failure if sure or (method == "GET" and not wrote) else Doubt)(
-                code, f"{what} got HTTP {status}. {said}".strip()
-            )
-        target = urljoin(url, response.headers["location"])
-        wrote |= method != "GET" and status not in (307, 308)
-        if not await surface.tabs.permit(Held("page", target)):
-            raise (Doubt if wrote else Failure)(Code.DENIED, f"{what} was redirected to {target}.")
-        if urlsplit(target)[:2] != urlsplit(url)[:2]:
-            headers = {}
-        method, body = (method, body) if status in (307, 308) else ("GET", None)
-        url = target
-    raise (Doubt if wrote else Failure)(Code.APP_ERROR, f"{what} was redirected too often.")
-
-
-def _charset(response: APIResponse) -> str:
-    header = Message()
-    header["content-type"] = response.headers.get("content-type", "")
-    return header.get_content_charset("utf-8")
 
 
 def _as_json(value: Any) -> Any:
