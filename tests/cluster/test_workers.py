@@ -11,8 +11,10 @@ from temporalio.client import Client
 
 from surehand.api.spreading import queue_for
 from surehand.cluster.posts import flow_of
+from surehand.core.secret import Redactor
 from surehand.flows.loader import load_flow
 from surehand.journal.records import Plan
+from surehand.policy.secrets import Secrets
 from tests.apps.fleet import FLOW, VERIFY
 from tests.apps.servers import free_port
 from tests.apps.till import BOOK, counted, wait_until
@@ -121,7 +123,8 @@ def test_a_cluster_says_what_it_lacks(cli, till, postgres):
 
 def test_a_flow_names_its_queue_and_loads_on_another_system(till):
     flow = load_flow(till.flow(r"steps: [launch: 'C:\ERP\Erp.exe']"))
-    assert (queue_for(flow, {}), queue_for(load_flow(till.flow()), {})) == ("desktop:erp", "browser")
+    queues = [queue_for(one, Plan(), Secrets(Redactor())) for one in (flow, load_flow(till.flow()))]
+    assert queues == ["desktop:erp", "browser"]
     sources = {r"C:\work\a\flow.yaml": "steps: [flow: ../b.yaml]", r"C:\work\b.yaml": "steps: [wait: 1]"}
     loaded = flow_of(Plan(path=r"C:\work\a\flow.yaml", sources=sources))
     assert [step.action.verb for step in loaded.all_steps()] == ["flow", "wait"]

@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 from typing import Literal
 
+from surehand.assist.agent.lessons import Lessons
 from surehand.core.files import replacing
 from surehand.core.settings import Settings
 from surehand.core.step import Flow
@@ -51,3 +52,8 @@ def accept(flow: Flow, home: Path, by: str) -> None:
 
 def _receipt(flow: Flow, home: Path) -> Path:
     return home / "accepted" / f"{content_hash(flow)}.json"
+
+
+def lessons_for(settings: Settings) -> Lessons:
+    """What agents have learned here, which counts as a model's until a person accepts it."""
+    return Lessons(settings.home, MODEL_MARK, lambda flow: is_accepted(flow, settings.home))

@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
-from surehand.api.acceptance import MODEL_MARK, author_of, is_accepted
+from surehand.api.acceptance import MODEL_MARK, author_of, lessons_for
 from surehand.api.intake import checked_uses, require_secrets, results_path
 from surehand.api.library import find_flow
-from surehand.assist.agent.lessons import Lessons, digest, name_for
+from surehand.api.planning import PathLike
+from surehand.assist.agent.lessons import digest, name_for
 from surehand.assist.assistance import Assistance
 from surehand.assist.authoring import as_yaml
 from surehand.assist.models.client import Models
@@ -20,12 +21,8 @@ from surehand.core.errors import Failure, SurehandError, UsageError, Where
 from surehand.core.files import read_text, replacing
 from surehand.core.outcome import RowStatus, RunStatus
 from surehand.core.row import Row, Sheet
-from surehand.core.secret import Redactor
-from surehand.core.settings import Settings
-from surehand.core.step import Flow
 from surehand.core.trail import literal
 from surehand.drivers.office.rows import read_sheet
-from surehand.engine.context import RunContext
 from surehand.engine.ledger import Ledger
 from surehand.engine.signals import AwaitingHuman, Interrupted, StepFailed
 from surehand.engine.station import SetupFailed, SharedSignIn, Station
@@ -33,16 +30,14 @@ from surehand.engine.walk import Walk
 from surehand.flows.loader import load_flow
 from surehand.flows.yaml_text import parse_yaml
 from surehand.journal.records import Plan, RowRecord
-from surehand.policy.secrets import Secrets
 from surehand.reports.results import without_results
-from surehand.reports.summary import ModelUsage, Note, Progress, RunResult
+from surehand.reports.summary import ModelUsage, Note, RunResult
 
 if TYPE_CHECKING:
     from surehand.api.client import AsyncSurehand
     from surehand.assist.forms.layout import Layout
     from surehand.assist.forms.settling import Choose
 
-PathLike = str | Path
 _ADDRESS = re.compile(r"https?://[!#-&(-;=?-~]*[\w/=#&-]", re.ASCII)
 _READING = ("sheet", "header_row", "dates")
 
@@ -54,14 +49,6 @@ class Planned:
     path: Path
     text: str
     model: ModelUsage
-
-
-def _lessons(settings: Settings) -> Lessons:
-    return Lessons(settings.home, MODEL_MARK, lambda flow: is_accepted(flow, settings.home))
-
-
-def assistance_for(run: RunContext, flow: Flow | None) -> Assistance:
-    return Assistance(run, flow, _lessons(run.settings))
 
 
 class Assisting:
@@ -140,7 +127,7 @@ class Assisting:
             name_for(task),
         )
         goal = task if options.get("rows") or options.get("vars") else literal(task)
-        if not _lessons(hand.settings).knows(goal):
+        if not lessons_for(hand.settings).knows(goal):
             endpoints(hand.settings, '"do"')
         if save:
             _require_free(Path(save), name)
@@ -218,16 +205,14 @@ class Assisting:
         self, start: Start, name: str, variables: Mapping[str, Any] | None
     ) -> AsyncIterator[tuple[Walk, Models]]:
         """Signs in and opens the place, in a run of its own that only looks."""
-        hand, path = self._hand, Path(f"{name}.yaml").absolute()
+        workshop, path = self._hand._workshop, Path(f"{name}.yaml").absolute()
         flow = load_flow(path, {str(path): as_yaml(start.flow(name, start.opening or [{"wait": 0}]))})
-        secrets = Secrets(Redactor(), hand._given_secrets)
+        secrets = workshop.secrets()
         require_secrets(checked_uses(flow, plan := Plan(vars=dict(variables or {}))), secrets)
         row = RowRecord(Row(0, {}), status=RowStatus.PENDING)
-        with hand._journal.take(hand._journal.create(f"{name} (look)", plan, [row])) as writer:
-            async with hand._context(writer, flow, secrets, flow.profile) as run:
-                run.notify = lambda message: hand._on_progress(
-                    Progress(run.id, {}, Note(None, None, message))
-                )
+        with workshop.journal.take(workshop.journal.create(f"{name} (look)", plan, [row])) as writer:
+            async with workshop.context(writer, flow, secrets, flow.profile) as run:
+                run.notify = workshop.notifier(run.id)
                 writer.set_status(RunStatus.RUNNING)
                 station, status = Station(run, flow, SharedSignIn()), RowStatus.FAILED
                 try:

@@ -5,11 +5,10 @@ from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Self, get_args
+from typing import TYPE_CHECKING, Any, Literal, Self
 
-from surehand.api.acceptance import Author, author_of
-from surehand.api.assisting import Assisting, assistance_for
-from surehand.api.drivers import Drivers
+from surehand.api.acceptance import Author
+from surehand.api.assisting import Assisting
 from surehand.api.intake import (
     check_rows,
     checked_uses,
@@ -19,25 +18,22 @@ from surehand.api.intake import (
     unfinished_watch,
 )
 from surehand.api.library import find_flow
-from surehand.api.repairing import mending
+from surehand.api.planning import DateOrder, PathLike, absolute, check_pace, plan_of, to_run
 from surehand.api.reporting import Reporting
 from surehand.api.spreading import Follower, connect, queue_for
 from surehand.api.webhook import announcing
+from surehand.api.workshop import Workshop
 from surehand.core.changes import Vigil
-from surehand.core.driver import Workplace
-from surehand.core.errors import Failure, UsageError, listed
+from surehand.core.errors import Failure, UsageError
 from surehand.core.files import check_writable
 from surehand.core.outcome import RunStatus
 from surehand.core.question import Approver
 from surehand.core.row import Row
-from surehand.core.secret import Redactor
 from surehand.core.settings import load_settings
 from surehand.core.step import Flow
 from surehand.engine import amend
-from surehand.engine.context import RunContext
 from surehand.engine.run import Runner
 from surehand.engine.session import Session
-from surehand.engine.start import rules_for, starting_names, trusted_names
 from surehand.flows.loader import load_flow
 from surehand.journal.records import Plan, RowRecord
 from surehand.journal.store import RunIsBusy
@@ -47,10 +43,6 @@ from surehand.reports.summary import Note, Progress, RunResult
 
 if TYPE_CHECKING:
     from temporalio.client import Client
-
-PathLike = str | Path
-DateOrder = Literal["day-first", "month-first"]
-MOST_PAGES = 32
 
 
 class AsyncSurehand(Assisting, Reporting):
@@ -70,11 +62,8 @@ class AsyncSurehand(Assisting, Reporting):
         **settings: Any,
     ) -> None:
         super().__init__(load_settings(**settings))
-        self._approver = approver
-        self._wait = wait
-        self._on_progress = on_progress or (lambda progress: None)
-        self._given_secrets = secrets
-        self._working: list[RunContext | Follower] = []
+        tell = on_progress or (lambda progress: None)
+        self._workshop = Workshop(self.settings, lambda: self._journal, tell, approver, wait, secrets)
 
     async def __aenter__(self) -> Self:
         return self
@@ -94,11 +83,11 @@ class AsyncSurehand(Assisting, Reporting):
     ) -> int | None:
         """Raises `UsageError` with every mistake in a flow and its sheet. Gives the number of rows."""
         loaded = load_flow(find_flow(flow, self.settings.home))
-        plan = _plan(loaded, rows, vars, sheet=sheet, header_row=header_row, dates=dates)
+        plan = plan_of(loaded, rows, vars, sheet=sheet, header_row=header_row, dates=dates)
         uses = checked_uses(loaded, plan)
         if rows is None:
             return None
-        return check_rows(loaded, plan, uses, Secrets(Redactor(), self._given_secrets))
+        return check_rows(loaded, plan, uses, self._workshop.secrets())
 
     async def run(
         self,
@@ -123,20 +112,18 @@ class AsyncSurehand(Assisting, Reporting):
 
         With `started_by="model"`, the variables and rows name no host, and no file outside the allowed ones.
         """
-        _check_pace(parallel, rate)
+        check_pace(parallel, rate)
         if (queue and not cluster) or (cluster and parallel > 1):
             raise UsageError("--queue goes with --cluster; there, --parallel is each worker's own option.")
         reading = {"sheet": sheet, "header_row": header_row, "dates": dates}
-        loaded, plan = self._planned(flow, rows, vars, reading, started_by)
+        loaded, plan = to_run(self.settings, flow, rows, vars, started_by, **reading)
         plan = replace(plan, results=results_path(results, plan), parallel=parallel, rate=rate)
         plan = replace(plan, yes=yes, dry_run=dry_run, again=again)
-        uses, secrets = checked_uses(loaded, plan), Secrets(Redactor(), self._given_secrets)
+        uses, secrets = checked_uses(loaded, plan), self._workshop.secrets()
         plan, units = take_in(loaded, plan, uses, secrets)
         if cluster:
-            plan, client = (
-                replace(plan, queue=queue or self._queue_for(loaded, plan)),
-                await connect(self.settings),
-            )
+            plan = replace(plan, queue=queue or queue_for(loaded, plan, secrets))
+            client = await connect(self.settings)
             return await self._follow(client, self._journal.create(loaded.name, plan, units))
         require_secrets(uses, secrets)
         run_id = self._journal.create(loaded.name, plan, units)
@@ -151,14 +138,11 @@ class AsyncSurehand(Assisting, Reporting):
 
         It goes on with the last watch of the same flow, if that left items open.
         """
-        _check_pace(parallel, None)
-        loaded, plan = self._planned(flow, None, vars, {}, "person")
+        check_pace(parallel, None)
+        loaded, plan = to_run(self.settings, flow, None, vars)
         if not loaded.watch:
             raise UsageError(f'{loaded.path.name} has no "watch:" section.', fix='"surehand run" runs it.')
-        plan, secrets = (
-            replace(plan, watch=True, parallel=parallel, yes=yes),
-            Secrets(Redactor(), self._given_secrets),
-        )
+        plan, secrets = replace(plan, watch=True, parallel=parallel, yes=yes), self._workshop.secrets()
         require_secrets(checked_uses(loaded, plan), secrets)
         run_id = unfinished_watch(self._journal, loaded.name, plan) or self._journal.create(
             loaded.name, plan, []
@@ -189,12 +173,12 @@ class AsyncSurehand(Assisting, Reporting):
                 raise UsageError(
                     f"Run {run_id} {what}, so it cannot be resumed.", fix="A new run skips what is done."
                 )
-            flow, secrets = load_flow(Path(plan.path), plan.sources), Secrets(Redactor(), self._given_secrets)
+            flow, secrets = load_flow(Path(plan.path), plan.sources), self._workshop.secrets()
             uses = checked_uses(flow, plan)
             if not client:
                 require_secrets(uses, secrets)
             if rows is not None:
-                plan, units = take_in(flow, replace(plan, rows_file=_absolute(rows)), uses, secrets)
+                plan, units = take_in(flow, replace(plan, rows_file=absolute(rows)), uses, secrets)
             plan = replace(plan, yes=plan.yes or yes, results=results_path(results, plan))
             if rows is not None:
                 amend.correct(self._journal, writer, flow, units)
@@ -212,9 +196,7 @@ class AsyncSurehand(Assisting, Reporting):
         """Opens a live session. With `author="model"`, its steps run under the stricter rules for a model."""
         run_id = self._journal.create("session", Plan(yes=yes, author=author), [RowRecord(Row(0, {}))])
         with self._journal.take(run_id) as writer:
-            async with self._context(
-                writer, None, Secrets(Redactor(), self._given_secrets), profile
-            ) as context:
+            async with self._workshop.context(writer, None, self._workshop.secrets(), profile) as context:
                 session = Session(context)
                 try:
                     yield session
@@ -232,40 +214,16 @@ class AsyncSurehand(Assisting, Reporting):
 
     def stop(self) -> bool:
         """Ends the runs under way at their next safe point, ready to resume. Says whether there were any."""
-        for context in self._working:
-            context.stop(RunStatus.INTERRUPTED)
-        return bool(self._working)
-
-    def _planned(
-        self,
-        flow: PathLike,
-        rows: PathLike | None,
-        vars: Mapping[str, Any] | None,
-        reading: Mapping[str, Any],
-        started_by: Author,
-    ) -> tuple[Flow, Plan]:
-        loaded = load_flow(find_flow(flow, self.settings.home, to_run=True))
-        plan = replace(_plan(loaded, rows, vars, **reading), started_by=started_by)
-        author = author_of(loaded, self.settings, started_by=started_by)
-        return loaded, replace(plan, author=author, open_fields=bool(self.settings.open_fields))
-
-    def _queue_for(self, flow: Flow, plan: Plan) -> str:
-        checked_uses(flow, plan)
-        return queue_for(flow, starting_names(flow, plan, Secrets(Redactor(), self._given_secrets)))
+        return self._workshop.stop()
 
     async def _follow(self, client: "Client", run_id: str) -> RunResult:
-        follower = Follower(client, self.settings, self._journal, self._on_progress)
-        self._working.append(follower)
-        try:
-            await follower.follow(run_id, self._approver, self._wait)
-        finally:
-            self._working = [other for other in self._working if other is not follower]
+        workshop = self._workshop
+        follower = Follower(client, self.settings, self._journal, workshop.on_progress)
+        with workshop.stoppable(follower):
+            await follower.follow(run_id, workshop.approver, workshop.wait)
         with suppress(RunIsBusy), self._journal.take(run_id) as writer:
             self._write_results(writer)
         return self.show(run_id)
-
-    def _notifier(self, run_id: str) -> Callable[[str], None]:
-        return lambda message: self._on_progress(Progress(run_id, {}, Note(None, None, message)))
 
     async def _work(self, writer: RunWriter, flow: Flow, secrets: Secrets) -> None:
         run_id = writer.run.id
@@ -277,7 +235,7 @@ class AsyncSurehand(Assisting, Reporting):
         counts = Counter({status.value: count for status, count in self._journal.counts(run_id).items()})
 
         def tell(note: Note | None, vigil: Vigil | None = None) -> None:
-            self._on_progress(Progress(run_id, dict(counts), note, vigil))
+            self._workshop.on_progress(Progress(run_id, dict(counts), note, vigil))
 
         def on_row(before: RowRecord | None, after: RowRecord) -> None:
             counts[after.status.value] += 1
@@ -285,7 +243,7 @@ class AsyncSurehand(Assisting, Reporting):
                 counts[before.status.value] -= 1
                 tell(Note(after.line or None, after.code, after.message, after.status))
 
-        async with self._context(writer, flow, secrets, flow.profile) as context:
+        async with self._workshop.context(writer, flow, secrets, flow.profile) as context:
             context.notify = lambda message: tell(Note(None, None, message))
             tell(None)
             if context.plan.author == "model":
@@ -298,63 +256,3 @@ class AsyncSurehand(Assisting, Reporting):
                 else:
                     await Runner(context, flow, on_row).work()
         return self._write_results(writer)
-
-    @asynccontextmanager
-    async def _context(
-        self, writer: RunWriter, flow: Flow | None, secrets: Secrets, profile: str | None
-    ) -> AsyncIterator[RunContext]:
-        plan, journal = writer.run.plan, self._journal
-        names = starting_names(flow, plan, secrets)
-        rules = rules_for(
-            [*flow.setup, *flow.steps, *flow.verify, *flow.watch] if flow else [],
-            plan,
-            self.settings,
-            trusted_names(flow, plan, secrets),
-        )
-        workplace = Workplace(self.settings, secrets.redactor, journal.folder(writer.run.id), profile)
-        drivers = Drivers(replace(workplace, vision_model=lambda png, words: assistance.point(png, words)))
-        context = RunContext(
-            self.settings,
-            journal,
-            writer,
-            rules,
-            secrets.redactor,
-            secrets,
-            drivers,
-            names,
-            self._approver,
-            self._wait,
-        )
-        context.assistant = assistance = assistance_for(context, flow)
-        self._working.append(context)
-        try:
-            with mending(context, flow, assistance.models):
-                yield context
-        finally:
-            self._working = [other for other in self._working if other is not context]
-            await drivers.close()
-            await assistance.models.close()
-
-
-def _check_pace(parallel: int, rate: float | None) -> None:
-    if not 1 <= parallel <= MOST_PAGES or (rate is not None and rate <= 0):
-        raise UsageError(f"--parallel must be from 1 to {MOST_PAGES}, and --rate above 0.")
-
-
-def _absolute(path: PathLike) -> str:
-    return str(Path(path).expanduser().resolve())
-
-
-def _plan(flow: Flow, rows: PathLike | None, vars: Mapping[str, Any] | None, **reading: Any) -> Plan:
-    reading = {name: value for name, value in reading.items() if value is not None}
-    if reading and rows is None:
-        raise UsageError(f"--{next(iter(reading)).replace('_', '-')} needs --rows FILE.")
-    if reading.get("dates") not in (None, *get_args(DateOrder)):
-        raise UsageError(f"--dates must be one of {listed(get_args(DateOrder))}.")
-    return Plan(
-        path=str(flow.path),
-        sources=flow.sources,
-        vars=dict(vars or {}),
-        rows_file="" if rows is None else _absolute(rows),
-        reading=reading,
-    )

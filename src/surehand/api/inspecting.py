@@ -1,12 +1,11 @@
 """Inspecting an interface: it is opened through the one path, under the usual policy, and looked at."""
 
 import re
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from typing import Any
 
-from surehand.api.client import AsyncSurehand, PathLike
+from surehand.api.client import AsyncSurehand
 from surehand.api.examiner import Examiner
+from surehand.api.planning import PathLike
 from surehand.core.errors import UsageError
 from surehand.core.outcome import Outcome, RunStatus, Verdict
 from surehand.engine.context import RunContext
@@ -23,6 +22,7 @@ class Inspector(AsyncSurehand):
     def __init__(self, examiner: Examiner | None = None, **settings: Any) -> None:
         super().__init__(on_progress=self._after_one_row, **settings)
         self.examiner = examiner or Examiner()
+        self._workshop.on_context = self._look_on
 
     def _after_one_row(self, progress: Progress) -> None:
         if self.examiner.tried and progress.note and progress.note.status:
@@ -68,10 +68,7 @@ class Inspector(AsyncSurehand):
                 examiner.add_step(trial, held[1], held[2])
             examiner.inspection.notes.append(message)
 
-    @asynccontextmanager
-    async def _context(self, *given: Any, **named: Any) -> AsyncIterator[RunContext]:
-        async with super()._context(*given, **named) as context:
-            context.onlooker = lambda *seen: (
-                self.examiner.judge if context.plan.path else self.examiner.look_on
-            )(*seen)
-            yield context
+    def _look_on(self, context: RunContext) -> None:
+        context.onlooker = lambda *seen: (
+            self.examiner.judge if context.plan.path else self.examiner.look_on
+        )(*seen)

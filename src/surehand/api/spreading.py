@@ -3,10 +3,10 @@
 import asyncio
 import ntpath
 import time
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from surehand.core.errors import Failure, UsageError
 from surehand.core.handover import DELIVER, Handover
@@ -15,11 +15,13 @@ from surehand.core.question import Approver
 from surehand.core.settings import Settings
 from surehand.core.step import Flow
 from surehand.drivers.extras import needing
-from surehand.engine.start import named_reaches
+from surehand.engine.start import named_reaches, starting_names
 from surehand.journal.database import JournalError
 from surehand.journal.queries import Queries
+from surehand.journal.records import Plan
 from surehand.journal.spread import Spread
 from surehand.journal.store import Journal
+from surehand.policy.secrets import Secrets
 from surehand.reports.html.story import file_name
 from surehand.reports.summary import Note, Progress
 
@@ -31,8 +33,9 @@ _POLL = 0.4
 _FOR_A_WORKER = 10.0
 
 
-def queue_for(flow: Flow, names: Mapping[str, Any]) -> str:
+def queue_for(flow: Flow, plan: Plan, secrets: Secrets) -> str:
     """What a worker must have: `browser`, or `desktop:` and the flow's first program or window."""
+    names = starting_names(flow, plan, secrets)
     for step in flow.all_steps():
         if step.action.verb in ("launch", "focus"):
             named = [one.name for one in named_reaches(step, names)]
@@ -46,18 +49,25 @@ def takes_one_row(queue: str) -> bool:
     return queue.partition(":")[0] == "desktop"
 
 
+@contextmanager
+def needing_cluster() -> Iterator[None]:
+    try:
+        with needing("cluster", "A cluster"):
+            yield
+    except Failure as failure:
+        raise UsageError(failure.message, fix=failure.fix) from None
+
+
 async def connect(settings: Settings, runtime: "Runtime | None" = None) -> "Client":
     if not settings.database_url.startswith("postgres"):
         fix = "Set SUREHAND_DATABASE_URL to the same postgresql:// address on every machine."
         raise UsageError("A cluster shares one journal, on PostgreSQL.", fix=fix)
+    with needing_cluster():
+        from temporalio.client import Client
     try:
-        with needing("cluster", "A cluster"):
-            from temporalio.client import Client
         return await Client.connect(
             settings.temporal_address, namespace=settings.temporal_namespace, runtime=runtime
         )
-    except Failure as failure:
-        raise UsageError(failure.message, fix=failure.fix) from None
     except (RuntimeError, ValueError):
         fix = "Start it, or set SUREHAND_TEMPORAL_ADDRESS."
         raise UsageError(f"Temporal does not answer at {settings.temporal_address}.", fix=fix) from None

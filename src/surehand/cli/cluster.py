@@ -1,15 +1,15 @@
 """Commands for several machines."""
 
-from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from collections.abc import Callable, Coroutine
+from contextlib import closing
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 from typer import Argument, Option, Typer
 
 from surehand.cli import options as o
-from surehand.core.errors import Failure, UsageError
 
 if TYPE_CHECKING:
-    from surehand.api.client import AsyncSurehand
+    from surehand.api.workshop import Workshop
     from surehand.reports.summary import Progress
 
 T = TypeVar("T")
@@ -19,25 +19,21 @@ commands.add_typer(schedule, name="schedule")
 Name = Annotated[str, Argument(metavar="NAME", help="The schedule's name.")]
 
 
-def _with_hand(work: Callable[["AsyncSurehand"], Awaitable[T]]) -> T:
+def _in_workshop(work: Callable[["Workshop"], Coroutine[Any, Any, T]]) -> T:
     import asyncio
     import sys
 
-    from surehand.api.client import AsyncSurehand
-    from surehand.drivers.extras import needing
+    from surehand.api.spreading import needing_cluster
+    from surehand.api.workshop import Workshop
+    from surehand.core.settings import load_settings
+    from surehand.journal.store import Journal
 
     def tell(progress: "Progress") -> None:
         print(f"Run {progress.run_id}: {progress.note and progress.note.message}", file=sys.stderr)
 
-    async def run() -> T:
-        async with AsyncSurehand(on_progress=tell) as hand:
-            with needing("cluster", "A cluster"):
-                return await work(hand)
-
-    try:
-        return asyncio.run(run())
-    except Failure as failure:
-        raise UsageError(failure.message, fix=failure.fix) from None
+    settings = load_settings()
+    with needing_cluster(), closing(Journal(settings.home, settings.database_url)) as journal:
+        return asyncio.run(work(Workshop(settings, lambda: journal, tell)))
 
 
 @commands.command()
@@ -58,9 +54,9 @@ def worker(
     import asyncio
     import signal
 
-    async def work(hand: "AsyncSurehand") -> None:
+    async def work(workshop: "Workshop") -> None:
         if gone:
-            return print(f"It had {hand._journal.senders.gone(gone)} steps under way.")
+            return print(f"It had {workshop.journal.senders.gone(gone)} steps under way.")
         from surehand.cluster.worker import work
 
         until, loop = asyncio.Event(), asyncio.get_running_loop()
@@ -70,9 +66,9 @@ def worker(
         def ready(name: str) -> None:
             print(f'Worker {name} takes rows from "{queue}". Ctrl-C stops it at a safe point.', flush=True)
 
-        return await work(hand, queue, until, ready, parallel=parallel, rate=rate, metrics=metrics)
+        return await work(workshop, queue, until, ready, parallel=parallel, rate=rate, metrics=metrics)
 
-    _with_hand(work)
+    _in_workshop(work)
 
 
 @schedule.command("add")
@@ -91,42 +87,46 @@ def add(
 ) -> None:
     """Run a flow, as it is now, at these times. A worker reads --rows anew each time."""
 
-    async def work(hand: "AsyncSurehand") -> None:
+    async def work(workshop: "Workshop") -> None:
         from dataclasses import replace
 
+        from surehand.api.intake import checked_uses
+        from surehand.api.planning import to_run
+        from surehand.api.spreading import queue_for
         from surehand.cluster import schedules
 
         reading = {"sheet": sheet, "header_row": header_row, "dates": dates}
-        loaded, plan = hand._planned(flow, rows, o.variables(var), reading, "person")
-        plan = replace(plan, yes=yes, queue=queue or hand._queue_for(loaded, plan))
-        await schedules.add(hand, name, loaded.name, plan, cron, zone)
+        loaded, plan = to_run(workshop.settings, flow, rows, o.variables(var), "person", **reading)
+        checked_uses(loaded, plan)
+        plan = replace(plan, yes=yes, queue=queue or queue_for(loaded, plan, workshop.secrets()))
+        await schedules.add(workshop, name, loaded.name, plan, cron, zone)
         print(f'Scheduled. It needs: surehand worker --queue "{plan.queue}"')
 
-    _with_hand(work)
+    _in_workshop(work)
 
 
 @schedule.command("list")
 def list_schedules() -> None:
     """List the schedules, each with its next time."""
 
-    async def work(hand: "AsyncSurehand") -> None:
+    async def work(workshop: "Workshop") -> None:
         from surehand.cluster import schedules
 
-        for one in await schedules.listed(hand):
+        for one in await schedules.listed(workshop):
             when = f"{one.next.astimezone():%Y-%m-%d %H:%M}" if one.next else "never"
             print(f"{one.name}: {one.flow} on {one.queue}, next {when}")
 
-    _with_hand(work)
+    _in_workshop(work)
 
 
 def _change(name: str, *, remove: bool) -> None:
-    async def work(hand: "AsyncSurehand") -> None:
+    async def work(workshop: "Workshop") -> None:
         from surehand.cluster import schedules
 
-        await schedules.change(hand, name, remove=remove)
+        await schedules.change(workshop, name, remove=remove)
         print("Removed." if remove else 'Started. "surehand runs" shows it once a worker has it.')
 
-    _with_hand(work)
+    _in_workshop(work)
 
 
 @schedule.command()

@@ -10,22 +10,20 @@ from datetime import datetime
 from temporalio import activity
 from temporalio.exceptions import ApplicationError
 
-from surehand.api.client import AsyncSurehand
 from surehand.api.intake import checked_uses, take_in
 from surehand.api.webhook import announce
+from surehand.api.workshop import Workshop
 from surehand.cluster.posts import Posts, flow_of
 from surehand.cluster.workflows import BATCH
 from surehand.core.errors import Code, UsageError
 from surehand.core.handover import Handover
 from surehand.core.outcome import RunStatus
-from surehand.core.secret import Redactor
 from surehand.engine.run import OPEN_ROWS, status_from
 from surehand.journal.database import JournalError
 from surehand.journal.records import Problem
 from surehand.journal.schedules import Schedules
 from surehand.journal.spread import RowWriter, Spread
 from surehand.journal.writer import Superseded
-from surehand.policy.secrets import Secrets
 
 log = logging.getLogger("surehand")
 _MOST_TAKEOVERS = 5
@@ -42,8 +40,8 @@ async def _discreetly() -> AsyncIterator[None]:
 
 
 class Activities:
-    def __init__(self, hand: AsyncSurehand, posts: Posts) -> None:
-        self._hand, self._posts, self._journal = hand, posts, hand._journal
+    def __init__(self, workshop: Workshop, posts: Posts) -> None:
+        self._workshop, self._posts, self._journal = workshop, posts, workshop.journal
 
     def _spread(self, handover: Handover) -> Spread:
         return Spread(self._journal, handover.run_id, handover.epoch)
@@ -102,8 +100,8 @@ class Activities:
             if spread.goes_on_with_answers():
                 return False
             if writer := spread.end(status_from):
-                notify = self._hand._notifier(handover.run_id)
-                await announce(self._hand.settings, self._journal, writer.run, writer.run.status, notify)
+                notify = self._workshop.notifier(handover.run_id)
+                await announce(self._workshop.settings, self._journal, writer.run, writer.run.status, notify)
             return True
 
     @activity.defn
@@ -122,18 +120,18 @@ class Activities:
         except UsageError:
             try:
                 flow = flow_of(plan)
-                plan, units = take_in(flow, plan, checked_uses(flow, plan), Secrets(Redactor(), None))
+                plan, units = take_in(flow, plan, checked_uses(flow, plan), self._workshop.secrets())
                 journal.create(flow_name, plan, units, run_id)
             except UsageError as error:
                 # Kept as a run, where people look.
                 with journal.take(journal.create(flow_name, plan, [], run_id)) as writer:
                     writer.set_status(RunStatus.FAILED, Problem(Code.FILE, f'Schedule "{name}": {error}'))
-                notify = self._hand._notifier(run_id)
-                asyncio.run(announce(self._hand.settings, journal, writer.run, RunStatus.FAILED, notify))
+                notify = self._workshop.notifier(run_id)
+                asyncio.run(announce(self._workshop.settings, journal, writer.run, RunStatus.FAILED, notify))
                 return None
         with journal.take(run_id, from_cluster=True) as writer:
             epoch = writer.hand_over(f"surehand-{run_id}")
-        return Handover(run_id, epoch, plan.rate, self._hand.settings.worker_timeout)
+        return Handover(run_id, epoch, plan.rate, self._workshop.settings.worker_timeout)
 
 
 async def _beat(seconds: float) -> None:

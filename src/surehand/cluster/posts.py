@@ -5,9 +5,8 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 from pathlib import Path, PureWindowsPath
 
-from surehand.api.client import AsyncSurehand
 from surehand.api.intake import checked_uses, require_secrets
-from surehand.core.secret import Redactor
+from surehand.api.workshop import Workshop
 from surehand.core.step import Flow
 from surehand.engine.context import RunContext
 from surehand.engine.ledger import Ledger
@@ -18,7 +17,6 @@ from surehand.flows.loader import load_flow
 from surehand.flows.rehearsal import Rehearsal
 from surehand.journal.records import Plan, RowRecord
 from surehand.journal.spread import RowWriter
-from surehand.policy.secrets import Secrets
 
 
 @dataclass
@@ -56,8 +54,8 @@ def flow_of(plan: Plan) -> Flow:
 
 
 class Posts:
-    def __init__(self, hand: AsyncSurehand, most: int) -> None:
-        self._hand, self._most = hand, most
+    def __init__(self, workshop: Workshop, most: int) -> None:
+        self._workshop, self._most = workshop, most
         self._idle: list[Post] = []
         self._busy = 0
 
@@ -83,11 +81,11 @@ class Posts:
             self._busy -= 1
 
     async def _open(self, writer: RowWriter) -> Post:
-        flow, secrets = flow_of(writer.run.plan), Secrets(Redactor(), None)
+        flow, secrets = flow_of(writer.run.plan), self._workshop.secrets()
         require_secrets(checked_uses(flow, writer.run.plan), secrets)
         closing = AsyncExitStack()
-        run = await closing.enter_async_context(self._hand._context(writer, flow, secrets, flow.profile))
-        run.notify = self._hand._notifier(run.id)
+        run = await closing.enter_async_context(self._workshop.context(writer, flow, secrets, flow.profile))
+        run.notify = self._workshop.notifier(run.id)
         station = Station(run, flow, SharedSignIn())
         closing.push_async_callback(lambda: station.hand.surfaces.close())
         return Post(run, flow, station, Rehearsal(flow), closing)

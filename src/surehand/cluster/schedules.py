@@ -8,8 +8,8 @@ from datetime import datetime
 from temporalio import client as temporal
 from temporalio.service import RPCError
 
-from surehand.api.client import AsyncSurehand
 from surehand.api.spreading import connect
+from surehand.api.workshop import Workshop
 from surehand.core.errors import UsageError, did_you_mean
 from surehand.core.handover import SCHEDULED
 from surehand.journal.records import Plan
@@ -25,20 +25,20 @@ class Listed:
 
 
 @asynccontextmanager
-async def _asking(hand: AsyncSurehand) -> AsyncIterator[tuple[temporal.Client, Schedules]]:
+async def _asking(workshop: Workshop) -> AsyncIterator[tuple[temporal.Client, Schedules]]:
     try:
-        yield await connect(hand.settings), Schedules(hand._journal.database)
+        yield await connect(workshop.settings), Schedules(workshop.journal.database)
     except RPCError as error:
         raise UsageError(f"Temporal says: {error.message}") from None
 
 
-async def add(hand: AsyncSurehand, name: str, flow: str, plan: Plan, cron: str, zone: str) -> None:
+async def add(workshop: Workshop, name: str, flow: str, plan: Plan, cron: str, zone: str) -> None:
     """A time that comes while the last run is still under way is left out."""
     action = temporal.ScheduleActionStartWorkflow(
         SCHEDULED, name, id=f"surehand-{name}", task_queue=plan.queue
     )
     times = temporal.ScheduleSpec(cron_expressions=[cron], time_zone_name=zone)
-    async with _asking(hand) as (client, stored):
+    async with _asking(workshop) as (client, stored):
         try:
             await client.create_schedule(f"surehand-{name}", temporal.Schedule(action, times))
         except temporal.ScheduleAlreadyRunningError:
@@ -46,18 +46,18 @@ async def add(hand: AsyncSurehand, name: str, flow: str, plan: Plan, cron: str, 
         stored.put(name, flow, plan)
 
 
-async def listed(hand: AsyncSurehand) -> list[Listed]:
+async def listed(workshop: Workshop) -> list[Listed]:
     found = []
-    async with _asking(hand) as (client, stored):
+    async with _asking(workshop) as (client, stored):
         for name, (flow, plan) in stored.all().items():
             times = (await client.get_schedule_handle(f"surehand-{name}").describe()).info.next_action_times
             found.append(Listed(name, flow, plan.queue, next(iter(times), None)))
     return found
 
 
-async def change(hand: AsyncSurehand, name: str, *, remove: bool) -> None:
+async def change(workshop: Workshop, name: str, *, remove: bool) -> None:
     """Removes a schedule, or else starts its run now."""
-    async with _asking(hand) as (client, stored):
+    async with _asking(workshop) as (client, stored):
         if name not in (known := stored.all()):
             raise UsageError(f'There is no schedule "{name}".', fix=did_you_mean(name, known))
         handle = client.get_schedule_handle(f"surehand-{name}")

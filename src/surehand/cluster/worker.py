@@ -9,8 +9,8 @@ from datetime import timedelta
 from temporalio.runtime import PrometheusConfig, Runtime, TelemetryConfig
 from temporalio.worker import UnsandboxedWorkflowRunner, Worker
 
-from surehand.api.client import AsyncSurehand
 from surehand.api.spreading import connect, takes_one_row
+from surehand.api.workshop import Workshop
 from surehand.cluster.activities import Activities
 from surehand.cluster.posts import Posts
 from surehand.cluster.workflows import Deliver, Scheduled
@@ -23,7 +23,7 @@ _SPARE = 2
 
 
 async def work(
-    hand: AsyncSurehand,
+    workshop: Workshop,
     queue: str,
     until: asyncio.Event,
     ready: Callable[[str], None],
@@ -42,10 +42,10 @@ async def work(
         runtime = Runtime(telemetry=TelemetryConfig(logging=None, metrics=exposed))
     except (ValueError, RuntimeError):
         raise UsageError(f"Metrics cannot be served at {metrics}.", fix="Give a free HOST:PORT.") from None
-    client, journal = await connect(hand.settings, runtime), hand._journal
+    client, journal = await connect(workshop.settings, runtime), workshop.journal
     journal.senders.bury()
-    posts = Posts(hand, 1 if takes_one_row(queue) else parallel + _SPARE)
-    doing = Activities(hand, posts)
+    posts = Posts(workshop, 1 if takes_one_row(queue) else parallel + _SPARE)
+    doing = Activities(workshop, posts)
     worker = Worker(
         client,
         task_queue=queue,
@@ -71,7 +71,7 @@ async def work(
                     await posts.close(run_id)
         stopping = asyncio.create_task(worker.shutdown())
         await asyncio.sleep(0.1)
-        hand.stop()
+        workshop.stop()
         await asyncio.gather(stopping, running)
     finally:
         await posts.close()

@@ -24,6 +24,8 @@ class Form:
     # The kind of each visible field: user, password, new-password, code, search, choice or other.
     fields: Sequence[str] = ()
     search: bool = False
+    # The row has filled some of them, and the driver cannot see whether the control sends them.
+    filled: bool = False
 
 
 @dataclass(frozen=True)

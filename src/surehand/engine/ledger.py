@@ -49,12 +49,10 @@ class Ledger:
 
     def read_receipts(self) -> None:
         """Settles the writes to files that a crash left open."""
-        for intent in self.with_fate(Fate.OPEN):
-            if self.other_sender():
-                return
-            if (
-                landed := Receipt.landed(self.receipts(intent.sender), self.row.line, intent.position)
-            ) is not None:
+        intents = self.with_fate(Fate.OPEN)
+        for intent in intents if intents and not self.other_sender() else ():
+            landed = Receipt.landed(self.receipts(intent.sender), self.row.line, intent.position)
+            if landed is not None:
                 self.resolve(Fate.DONE if landed else Fate.VOID, intent.position)
 
     def intend(self, position: str, kind: IntentKind, label: str) -> None:

@@ -1,7 +1,6 @@
 """Working through a run's open rows, on one page or several."""
 
 import asyncio
-import time
 from collections.abc import Callable, Iterator, Mapping
 
 from surehand.core.errors import Code
@@ -9,6 +8,7 @@ from surehand.core.outcome import RowStatus, RunStatus
 from surehand.core.step import Flow
 from surehand.engine.context import RunContext
 from surehand.engine.ledger import Ledger
+from surehand.engine.pacing import Pacer
 from surehand.engine.rows import RowJob
 from surehand.engine.station import SharedSignIn, Station
 from surehand.flows.rehearsal import Rehearsal
@@ -74,7 +74,7 @@ class Runner:
         self._on_row = on_row
         self._rehearsal = Rehearsal(flow)
         self._streak = Streak()
-        self._next_start = 0.0
+        self._pacer = Pacer(run, run.plan.rate)
 
     async def work(self) -> None:
         run = self._run
@@ -97,16 +97,9 @@ class Runner:
     async def _worker(self, queue: Iterator[RowRecord], station: Station) -> None:
         while not self._run.should_stop() and (row := next(queue, None)):
             job = RowJob(self._run, self._flow, station, Ledger(self._run, row), self._rehearsal)
-            ended = await job.do(self._pace)
+            ended = await job.do(self._pacer.wait)
             if job.tried:
                 self._streak.count(self._run, ended)
             self._on_row(row, ended)
             # Skipping thousands of rows awaits nothing, and Ctrl-C and other tasks need their turn.
             await asyncio.sleep(0)
-
-    async def _pace(self) -> None:
-        """Keeps to the rate limit, in rows a minute over all pages."""
-        if self._run.plan.rate:
-            start = max(self._next_start, time.monotonic())
-            self._next_start = start + 60 / self._run.plan.rate
-            await self._run.pause(start - time.monotonic())

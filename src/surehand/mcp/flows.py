@@ -10,8 +10,9 @@ from typing import Any
 from pydantic import Field
 
 from surehand.api.acceptance import MODEL_MARK, author_of, is_marked
-from surehand.api.client import AsyncSurehand, DateOrder
+from surehand.api.client import AsyncSurehand
 from surehand.api.library import ListedFlow, find_flow, list_flows
+from surehand.api.planning import DateOrder
 from surehand.assist.authoring import compose
 from surehand.core.errors import UsageError, did_you_mean, listed
 from surehand.core.files import read_text, replacing

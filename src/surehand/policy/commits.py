@@ -44,6 +44,10 @@ _BACKS_OUT = _words(
 _A_PLACE = re.compile(
     r"(history|list|log|settings|status|records?|记录|列表|管理|历史|设置|中心|方式|状态|时间|日期|人)$|^[已待未]"
 )
+# Such a button opens a form as often as it sends one.
+_ADDS = re.compile(
+    r"(?:add|insert|done|添 ?加|新 ?增|增 ?加|录 ?入)(?: ?(?:&|and |并).*|\(\w\))?", re.IGNORECASE
+)
 _CONSENT = _words("cookies?", "cookie")
 _SENDS_CODE = _words("(?:re)?send (?:me )?(?:a |the )?(?:\\w+ )?code", "(?:发送|获取).*验证码")
 _PLAIN_CONTROLS = {"textbox", "searchbox", "combobox", "checkbox", "radio", "tab", "columnheader", "treeitem"}
@@ -104,6 +108,8 @@ def commit_reason(action: Params, aim: Aim, *, in_setup: bool = False) -> str:
     """Why a step may change the outside world, or nothing where it does not look as if it will."""
     if aim.commits:
         return aim.commits
+    if aim.form.filled and aim.element and _ADDS.fullmatch(aim.element.name):
+        return f'it says "{aim.element.name}" beside fields that were filled'
     if action.effect is Effect.READ and aim.element:
         # The control that turns a table's pages is clicked, if only to read.
         found = _DRASTIC.search(name := _spoken(aim.element.name)) or _CHANGES.search(name)

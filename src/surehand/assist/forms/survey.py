@@ -40,8 +40,10 @@ class Survey:
 
     async def layout(self, wishes: Wishes) -> Layout:
         opened = [literal(label) for label in wishes.open]
-        if opened and (dialog := self._dialog(sight := await self._sight())) and sight.is_the_form:
-            raise UsageError(f'The form "{dialog}" is open already.', fix="Close it, and run this again.")
+        if opened and self._on_desktop:
+            sight = await self._sight()
+            if (dialog := self._dialog(sight)) and sight.is_the_form:
+                raise UsageError(f'The form "{dialog}" is open already.', fix="Close it, and run this again.")
         await self._perform([{"click": target} for target in opened])
         sight = await self._await_a_form()
         opener = buttons.opening_control(sight.screen, sight.subject)
@@ -65,8 +67,12 @@ class Survey:
         form = sight.form_of(shown)
         return Layout(sight.screen.place, self._rows, matches, form, targets, opened, submit, name, dialog)
 
+    @property
+    def _on_desktop(self) -> bool:
+        return self._walk.hand.surfaces.last == "desktop"
+
     def _dialog(self, sight: Sight) -> str:
-        return (sight.screen.modal or "") if self._walk.hand.surfaces.last == "desktop" else ""
+        return (sight.screen.modal or "") if self._on_desktop else ""
 
     async def _perform(self, steps: list[Any]) -> None:
         self._looks += 1

@@ -16,6 +16,7 @@ from surehand.assist.models.providers import Endpoint, connect, endpoints
 from surehand.assist.models.tools import Prompt, Tool, Unusable, parsed
 from surehand.core.errors import Code, Failure
 from surehand.engine.context import RunContext
+from surehand.engine.pacing import Pacer
 from surehand.engine.signals import Interrupted
 
 if TYPE_CHECKING:
@@ -53,7 +54,8 @@ class Models:
         self._connecting = asyncio.Lock()
         self._room: dict[tuple[Endpoint, str], float] = {}
         self._calls = self._tokens = 0
-        self._cost = self._next_start = 0.0
+        self._cost = 0.0
+        self._pacer = Pacer(run, run.settings.model_rate)
         # What had been spent when the limits last began anew.
         self._before: tuple[float, ...] = (0, 0, 0)
 
@@ -147,10 +149,7 @@ class Models:
         from pydantic_ai.models import ModelRequestParameters
         from pydantic_ai.tools import ToolDefinition
 
-        if rate := self._run.settings.model_rate:
-            start = max(self._next_start, time.monotonic())
-            self._next_start = start + 60 / rate
-            await self._run.pause(start - time.monotonic())
+        await self._pacer.wait()
         self._require_budget()
         text, started = (
             self._run.redactor.text(prompt.text).encode(errors="replace").decode(),

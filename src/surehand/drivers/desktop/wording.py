@@ -40,14 +40,6 @@ _SUCCESS = _words(
     "(?<!not )(?<!be )(?:saved|created|posted|sent|added|updated|deleted|success(?:ful(?:ly)?)?)",
     "(?<![不未])成功|已(?:保存|提交|创建|添加|删除|过账|发送)",
 )
-_ADDS = re.compile(
-    r"(?:add|insert|done|添 ?加|新 ?增|增 ?加|录 ?入)(?: ?(?:&|and |并).*|\(\w\))?", re.IGNORECASE
-)
-
-
-def adds(label: str) -> bool:
-    """Such a button opens a form as often as it sends one."""
-    return bool(_ADDS.fullmatch(label))
 
 
 def credential_of(node: Node) -> str:

@@ -40,7 +40,6 @@ const bodyOf = perLook((table) =>
   ),
 );
 
-const partsOf = (table) => ({ head: headOf(table), body: bodyOf(table) });
 
 /** Rows as lists of cells by column, with a merged cell in each place that it covers. */
 function gridOf(rows) {

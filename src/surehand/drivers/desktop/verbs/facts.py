@@ -10,7 +10,7 @@ from surehand.drivers.desktop.aftermath import is_notice, message_of
 from surehand.drivers.desktop.node import FIELDS, Node
 from surehand.drivers.desktop.scene import Scene
 from surehand.drivers.desktop.surface import DesktopSurface
-from surehand.drivers.desktop.wording import adds, kind_of
+from surehand.drivers.desktop.wording import kind_of
 
 Perform = Callable[[Deadline], Awaitable[Done]]
 
@@ -38,16 +38,14 @@ def as_trigger(
     usable = [node for node in fields if not node.states & {"disabled", "readonly"}]
     kinds = [kind_of(node) for node in usable if not (node.parent and node.parent.role == "combobox")]
     says = message_of(scene, scene.front) if aim.in_dialog else ""
-    name = aim.element.name if aim.element else ""
     filled = any(node.key in surface.entries.filled and kind_of(node) != "search" for node in usable)
     return replace(
         aim,
-        form=Form(submits, kinds),
+        form=Form(submits, kinds, filled=filled),
         values=surface.entries.values(scene) | ({"Message": says} if says else {}),
         drifted=surface.entries.drifted(scene),
         acknowledges=is_notice(scene, scene.front),
         commits=aim.commits
-        or (f'it says "{name}" beside fields that were filled' if filled and adds(name) else "")
         or (f"{unknown}, and nothing on a desktop can be held back" if unknown and surface.wary else ""),
         # A desktop shows no requests, so such a step can never be seen to be harmless.
         appends=bool(unknown),

@@ -1,0 +1,56 @@
+"""From a caller's arguments to a flow and the plan that the journal keeps."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Literal, get_args
+
+from surehand.api.acceptance import Author, author_of
+from surehand.api.library import find_flow
+from surehand.core.errors import UsageError, listed
+from surehand.core.settings import Settings
+from surehand.core.step import Flow
+from surehand.flows.loader import load_flow
+from surehand.journal.records import Plan
+
+PathLike = str | Path
+DateOrder = Literal["day-first", "month-first"]
+_MOST_PAGES = 32
+
+
+def check_pace(parallel: int, rate: float | None) -> None:
+    if not 1 <= parallel <= _MOST_PAGES or (rate is not None and rate <= 0):
+        raise UsageError(f"--parallel must be from 1 to {_MOST_PAGES}, and --rate above 0.")
+
+
+def absolute(path: PathLike) -> str:
+    return str(Path(path).expanduser().resolve())
+
+
+def plan_of(flow: Flow, rows: PathLike | None, vars: Mapping[str, Any] | None, **reading: Any) -> Plan:
+    reading = {name: value for name, value in reading.items() if value is not None}
+    if reading and rows is None:
+        raise UsageError(f"--{next(iter(reading)).replace('_', '-')} needs --rows FILE.")
+    if reading.get("dates") not in (None, *get_args(DateOrder)):
+        raise UsageError(f"--dates must be one of {listed(get_args(DateOrder))}.")
+    return Plan(
+        path=str(flow.path),
+        sources=flow.sources,
+        vars=dict(vars or {}),
+        rows_file="" if rows is None else absolute(rows),
+        reading=reading,
+    )
+
+
+def to_run(
+    settings: Settings,
+    flow: PathLike,
+    rows: PathLike | None,
+    vars: Mapping[str, Any] | None,
+    started_by: Author = "person",
+    **reading: Any,
+) -> tuple[Flow, Plan]:
+    loaded = load_flow(find_flow(flow, settings.home, to_run=True))
+    plan = replace(plan_of(loaded, rows, vars, **reading), started_by=started_by)
+    author = author_of(loaded, settings, started_by=started_by)
+    return loaded, replace(plan, author=author, open_fields=bool(settings.open_fields))
