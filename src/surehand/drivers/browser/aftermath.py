@@ -19,7 +19,6 @@ class Aftermath:
         self._fills = fills
         self._trigger = False
         self._frames: list[Frame] = []
-        self._origin = tabs.current
         # Errors that were showing when the action began, and those that have been held against an action.
         self._standing: set[str] = set()
         self._reported: set[str] = set()
@@ -29,7 +28,7 @@ class Aftermath:
     def begin(self, *, trigger: bool, answer: str | None = None) -> int:
         """Puts what happens from now on down to a new action, and gives that action's number."""
         tabs = self._tabs
-        self._trigger, self._origin, self._frames = trigger, tabs.current, tabs.current.frames()
+        self._trigger, self._frames = trigger, tabs.current.frames()
         self._standing, self._submitted, self._socket = set(), False, False
         tabs.news = News(answer)
         return tabs.traffic.begin()

@@ -40,7 +40,6 @@ const bodyOf = perLook((table) =>
   ),
 );
 
-
 /** Rows as lists of cells by column, with a merged cell in each place that it covers. */
 function gridOf(rows) {
   const grid = rows.map(() => []);
