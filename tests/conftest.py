@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 from contextlib import suppress
@@ -27,6 +28,11 @@ _KEPT = ("SUREHAND_BROWSER",)
 
 def pytest_addoption(parser):
     parser.addoption("--long", action="store_true", help="Also the long tests, and full-sized sheets.")
+
+
+def pytest_configure():
+    """A shell's "&" has Ctrl-C ignored, which the commands under test would inherit."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_collection_modifyitems(config, items):
