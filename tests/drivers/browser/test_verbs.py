@@ -52,6 +52,17 @@ async def test_read_table_gives_every_row_of_every_page_once(page, paged):
     assert len(await page.do({"navigate": paged}, {"read_table": None, "next": "Next", "limit": 4})) == 4
 
 
+@pytest.mark.parametrize("turns", [True, False])
+async def test_a_field_that_complains_as_it_is_left_stops_the_paging_only_if_the_page_stays(page, turns):
+    turn = "c.innerText = 'B'; this.disabled = true" * turns
+    await page.open(f"""<p><label>Name <input onblur="e.hidden = false"></label>
+        <span id=e class=error hidden>Name is required</span></p>
+        <table><tr><th>Item<tr><td id=c>A</table><button onclick="{turn}">Next</button>""")
+    outcome = await page.attempt({"click": "Name"}, {"read_table": None, "next": "Next"})
+    assert outcome.value == ([{"Item": "A"}, {"Item": "B"}] if turns else None)
+    assert turns or "Name is required" in outcome.message
+
+
 async def test_paging_is_no_way_around_the_gate(page, paged):
     assert (
         await page.fails({"navigate": paged}, {"read_table": None, "next": "Delete all"})

@@ -139,10 +139,13 @@ async def _next_page(
                     await click_on(surface, button)
                     clicked = True
                 effects = await surface.effects()
-                if effects.errors:
-                    raise Failure(Code.APP_ERROR, f'Turning the page failed: "{" ".join(effects.errors)}"')
+                refused = Failure(Code.APP_ERROR, f'Turning the page failed: "{" ".join(effects.errors)}"')
+                if effects.errors and set(effects.errors) - await _field_alerts(surface):
+                    raise refused
                 if not effects.pending and await surface.idle():
                     now = await _table(surface, action)
+                    if now == page and effects.errors and not effects.scheduled:
+                        raise refused
                     if now != page or not effects.scheduled:
                         return now
             except NotYet as reason:
@@ -150,6 +153,11 @@ async def _next_page(
                 button = button if clicked else await _page_turner(surface, action) or button
         await surface.next_change(deadline.left)
     raise Failure(Code.TIMEOUT, blocker)
+
+
+async def _field_alerts(surface: BrowserSurface) -> set[str]:
+    """A field may complain only because the click took the focus from it."""
+    return {text for reply in await surface.tab.ask_all("fieldAlerts") for text in reply.value}
 
 
 @BrowserSurface.handles(Extract)

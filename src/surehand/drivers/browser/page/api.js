@@ -241,6 +241,10 @@ const CALLS = {
   activity,
   signIn: () => frameIsShown() && asksForSignIn(),
   tone: toneOfWords,
+  fieldAlerts: () =>
+    alertsNow(true)
+      .filter((alert) => alert.field || alert.about)
+      .map((alert) => alert.text),
   stirred: nextStir,
   async loaded(limit) {
     for (const end = performance.now() + limit; !isReady() && performance.now() < end;) await nextStir(50);
