@@ -1,12 +1,16 @@
 """Which programs may be launched and operated."""
 
 import os
+import signal
 import sys
+import time
 
 import psutil
 import pytest
 
 from surehand.core.actions import Reach
+from surehand.drivers.desktop import processes
+from surehand.drivers.desktop.verbs import programs
 from surehand.policy.programs import allows_program
 from tests.apps.desktop.bench import APPS, bench_session, launching
 from tests.apps.desktop.display import until
@@ -85,3 +89,31 @@ async def test_surehands_own_console_is_never_touched(bench, open_form, display)
         "Runs - Surehand console",
     )
     assert (await bench.attempt({"focus": "Runs"})).code == "denied"
+
+
+async def test_a_new_window_that_has_the_id_of_one_just_closed_is_new(bench, monkeypatch):
+    await bench.launch("gtk_form")
+    first, start = bench.window["pid"], processes.start
+
+    def start_in_its_place(*command):
+        os.kill(first, signal.SIGKILL)
+        until(lambda: not processes.is_running(first), "the first program to end")
+        time.sleep(0.3)
+        return start(*command)
+
+    monkeypatch.setattr(processes, "start", start_in_its_place)
+    second = await bench.do(launching("gtk_form", bench.log.with_name("second")))
+    assert second["pid"] != first
+
+
+async def test_a_program_that_ends_as_its_launch_is_confirmed_is_reported(bench, monkeypatch):
+    attach = programs._attach
+
+    async def attach_and_lose(surface, attachment, window):
+        await attach(surface, attachment, window)
+        os.kill(attachment.pid, signal.SIGKILL)
+        attachment.process.wait()
+        until(lambda: not attachment.windows(surface.stage.desk.screen), "its window to close")
+
+    monkeypatch.setattr(programs, "_attach", attach_and_lose)
+    assert (await bench.attempt(launching("gtk_form", bench.log))).code == "crashed"

@@ -121,23 +121,31 @@ async def launch(surface: DesktopSurface, action: Launch) -> Aim:
             raise stop
         attachment = surface.launched.get(command)
         if attachment is None or not attachment.windows(desk.screen):
-            before = {window.id for window in _all_windows(surface)}
+            # With its process, as X11 gives the id of a window that has just closed to the next program.
+            before = {(window.id, window.pid) for window in _all_windows(surface)}
             process = processes.start(executable, action.args, action.file("."))
             window = await _first_window(surface, action, process, before, deadline)
             attachment = Attachment.to(window, desk.screen, executable, action.program)
-            attachment.process, attachment.strangers = process, attachment.strangers & before
+            attachment.process = process
+            attachment.strangers &= {id for id, pid in before if pid == window.pid}
             surface.launched[command] = attachment
             await _until_drawn(surface, attachment, deadline)
         surface.aftermath = None
         await _attach(surface, attachment, None)
-        front = next(window for window in attachment.windows(desk.screen) if not window.popup)
+        front = next((window for window in attachment.windows(desk.screen) if not window.popup), None)
+        if front is None:
+            raise attachment.crash() or Failure(Code.CRASHED, f"{attachment.name} closed as it opened.")
         return Done(f'"{front.title}" is open', _facts(surface, front))
 
     return Aim(perform, ntpath.basename(executable), reaches=[Reach("app", action.program, executable)])
 
 
 async def _first_window(
-    surface: DesktopSurface, action: Launch, process: "Popen[bytes]", before: set[int], deadline: Deadline
+    surface: DesktopSurface,
+    action: Launch,
+    process: "Popen[bytes]",
+    before: set[tuple[int, int]],
+    deadline: Deadline,
 ) -> Window:
     name, screen = ntpath.basename(action.program), surface.stage.desk.screen
     stem, alive = name.casefold().removesuffix(".exe"), time.monotonic()
@@ -147,7 +155,7 @@ async def _first_window(
 
     async for _ in tries(deadline.left, 0.05):
         shown = [one for one in _all_windows(surface) if title_matches(action.window or "*", one.title)]
-        new = [window for window in shown if window.id not in before and not window.minimised]
+        new = [one for one in shown if (one.id, one.pid) not in before and not one.minimised]
         found = [window for window in new if processes.descends_from(window.pid, process.pid)]
         if process.poll() is None:
             alive = time.monotonic()
