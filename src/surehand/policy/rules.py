@@ -193,7 +193,8 @@ def _window(reach: Reach, rules: Rules) -> Decision | None:
 def _file(reach: Reach, rules: Rules) -> Decision | None:
     path = Path(reach.name)
     if any(path.is_relative_to(own) for own in rules.own):
-        return Deny(f"{path} is one of Surehand's own files.")
+        fix = "Keep the work's files outside SUREHAND_HOME, and apart from flows and settings."
+        return Deny(f"{path} is one of Surehand's own files.", fix)
     confined = rules.author == "model" or (rules.steered and reach.name not in rules.named_files)
     if confined and not any(path.is_relative_to(folder) for folder in rules.folders):
         return Deny(
