@@ -4,6 +4,7 @@ from pathlib import Path
 
 from tests.apps.site import KITS, Reply
 
+_PAGES = Path(__file__).parent
 COMPANIES = ["Acme Holdings", "Acme", "Acme Labs", "Globex", "北京云帆科技"]
 
 
@@ -17,4 +18,5 @@ def serve_kit(site, name):
         )
 
     site.route("/companies", companies)
-    return site.page((Path(__file__).parent / f"{name}.html").read_text("utf-8"), f"/{name}")
+    site.route("/people.js", (_PAGES / "people.js").read_bytes())
+    return site.page((_PAGES / f"{name}.html").read_text("utf-8"), f"/{name}")

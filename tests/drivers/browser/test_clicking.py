@@ -170,3 +170,15 @@ async def test_a_page_whose_first_byte_comes_late_is_waited_for(page, site):
     await page.open("<form action=/found><input id=q name=q><button>Search</button></form>")
     await page.do({"fill": {"css": "#q"}, "value": "A"}, {"press": "Enter"})
     assert await page.do({"read_table": None}) == [{"Found": "Ann"}]
+
+
+@pytest.mark.parametrize(
+    ("icon", "text", "code"),
+    [("error", "Konto gesperrt", "app_error"), ("success", "Gebucht", None), ("error", "Weiter?", None)],
+)
+async def test_a_message_is_an_error_by_its_icon_alone(page, icon, text, code):
+    await page.open(f"""<button onclick="post().then(() => t.hidden = false)">Save</button>
+        <div id=t hidden style="position: fixed; top: 50px"><i class=icon-{icon}>!</i><p>{text}</div>""")
+    outcome = await page.attempt({"click": "Save"})
+    assert outcome.code == code
+    assert outcome.ok or text in outcome.message

@@ -181,3 +181,21 @@ async def test_a_page_that_screens_input_before_it_arrives_is_never_bypassed(pag
     script = f"const refuse = (event) => /\\d/.test(event.data) && event.preventDefault(); {screening}"
     await form(f"<label>Value <input id=v name=v></label><script>{script}</script>")
     assert (await page.fails({"fill": "Value", "value": "R2"})).code == "mismatch"
+
+
+async def test_a_switch_that_is_only_drawn_is_read_by_its_knob(page, site):
+    await page.open("""<style>.switch {position: relative; width: 40px; height: 20px; background: grey}
+        .switch::after {content: ""; position: absolute; left: 2px; width: 16px; height: 16px}
+        .lit::after {left: 22px}</style>
+        <p>VIP</p><div class=switch onclick="post({on: this.classList.toggle('lit')})"></div>""")
+    await page.do(*({"fill": "VIP", "value": value} for value in ("no", "yes", "yes", "no")))
+    assert site.saved == [{"on": True}, {"on": False}]
+
+
+async def test_a_suggestion_that_is_drawn_some_frames_late_is_still_picked(page, site):
+    await page.open("""<label>City <input id=c role=combobox aria-controls=l></label>
+        <ul id=l role=listbox hidden><li role=option onclick="post({city: 1}); l.hidden = true">Oslo</ul>
+        <script>const after = (n) => n ? requestAnimationFrame(() => after(n - 1)) : (l.hidden = false);
+        c.oninput = () => (c.ariaExpanded = "true", after(4))</script>""")
+    await page.do({"fill": "City", "value": "Oslo"})
+    assert site.saved == [{"city": 1}]

@@ -200,7 +200,10 @@ TICKED = {"tags": ["Red", "Blue"], "vip": True, "agree": True}
 STATES = {
     "layui": COMMON | dict.fromkeys(["tags[Red]", "tags[Blue]", "vip", "agree"], "on") | {"tier": "s"},
     "mui": COMMON | TICKED | {"tier": "Silver"},
-    "vuetify": COMMON | TICKED | {"tier": "s"},
+    **dict.fromkeys(
+        ["vuetify", "element-ui", "view-design", "quasar", "arco"], COMMON | TICKED | {"tier": "s"}
+    ),
+    **dict.fromkeys(["fomantic", "choices"], COMMON | TICKED | {"tier": "s", "vip": "on", "agree": "on"}),
     "jquery-ui": {"n": "Ada", "rg": "South", "cid": "Acme", "t": ["Red", "Blue"], "d": "05/12/2026"}
     | {"v": "on", "a": "on", "tier": "s"},
 }
@@ -215,3 +218,16 @@ async def test_the_same_steps_work_other_kits(page, site, kit, name):
     fields |= {"VIP": "yes", "Agree": "yes", "Tier": "Silver"}
     await page.do({"fill_form": fields}, {"click": "Save", "expect": "Saved"})
     assert site.saved == [STATES[name]]
+
+
+@pytest.mark.parametrize("name", ["element-ui", "view-design", "quasar", "arco", "choices"])
+@pytest.mark.long
+async def test_the_same_steps_work_the_tables_of_other_kits(page, site, kit, name):
+    await kit(name)
+    await page.attempt({"click": {"name": "Delete", "row": "Person 1"}})
+    await page.do({"click": "OK"})
+    assert (site.saved, len(page.asked)) == ([{"deleted": "Person 1"}], 1)
+    rows = await page.do({"read_table": None, "next": "Next page"})
+    assert [(row["Person"], row["Age"], row["Town"]) for row in rows] == [
+        (f"Person {n + 1}", f"{20 + n}", "Bern") for n in range(23)
+    ]

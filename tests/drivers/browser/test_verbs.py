@@ -22,61 +22,6 @@ async def test_read_gives_a_value_the_text_beside_a_label_or_a_part(page):
     assert (await page.fails({"read": "City", "pattern": r"\d+"})).code == "mismatch"
 
 
-async def test_read_table_spreads_merged_cells_and_joins_headers(page):
-    await page.open("""<table><caption>Sales</caption>
-        <tr><th rowspan=2>Region<th colspan=2>Q1<tr><th>Plan<th>Real
-        <tr><td rowspan=2>East<td>007<td><input value=2><tr><td colspan=2>n/a<tr hidden><td>x<td>y<td>z
-        </table><table><tr><th>Other<th>Table<tr><td colspan=2>No data</table>""")
-    assert await page.do({"read_table": "Sales"}) == [
-        {"Region": "East", "Q1 Plan": "007", "Q1 Real": "2"},
-        {"Region": "East", "Q1 Plan": "n/a", "Q1 Real": "n/a"},
-    ]
-    assert await page.do({"read_table": "Other"}) == []
-    assert (await page.fails({"read_table": None})).code == "ambiguous"
-
-
-@pytest.fixture
-def paged(site):
-    def sheet(request):
-        number = int(request.query.get("p", 1))
-        link = f"<a href=?p={number + 1}>Next</a>" if number < 3 else "Next"
-        rows = f"<tr><td>Same<tr><td>Same<tr><td>Page {number}"
-        return Reply(f"<table><tr><th>Item{rows}</table>{link}<button>Delete all</button>", delay=0.1)
-
-    return site.route("/list", sheet)
-
-
-async def test_read_table_gives_every_row_of_every_page_once(page, paged):
-    rows = await page.do({"navigate": paged}, {"read_table": None, "next": "Next"})
-    assert [row["Item"] for row in rows] == [one for n in (1, 2, 3) for one in ("Same", "Same", f"Page {n}")]
-    assert len(await page.do({"navigate": paged}, {"read_table": None, "next": "Next", "limit": 4})) == 4
-
-
-@pytest.mark.parametrize("turns", [True, False])
-async def test_a_field_that_complains_as_it_is_left_stops_the_paging_only_if_the_page_stays(page, turns):
-    turn = "c.innerText = 'B'; this.disabled = true" * turns
-    await page.open(f"""<p><label>Name <input onblur="e.hidden = false"></label>
-        <span id=e class=error hidden>Name is required</span></p>
-        <table><tr><th>Item<tr><td id=c>A</table><button onclick="{turn}">Next</button>""")
-    outcome = await page.attempt({"click": "Name"}, {"read_table": None, "next": "Next"})
-    assert outcome.value == ([{"Item": "A"}, {"Item": "B"}] if turns else None)
-    assert turns or "Name is required" in outcome.message
-
-
-async def test_paging_is_no_way_around_the_gate(page, paged):
-    assert (
-        await page.fails({"navigate": paged}, {"read_table": None, "next": "Delete all"})
-    ).code == "denied"
-
-
-async def test_a_table_that_loads_late_is_read_when_it_is_there(page, site):
-    site.route("/rows", Reply(["A", "B"], delay=0.6))
-    await page.open("""<table><thead><tr><th>Item<tbody id=b></table>
-        <script>fetch("/rows").then((r) => r.json())
-        .then((rows) => b.innerHTML = rows.map((row) => `<tr><td>${row}`).join(""))</script>""")
-    assert await page.do({"read_table": None}) == [{"Item": "A"}, {"Item": "B"}]
-
-
 async def test_extract_snapshot_and_elements(page):
     await page.open("""<title>Shop</title><meta name=description content=Tea><form action=/find>
         <input name=q aria-label=Search></form><li><a href=/1>Green</a><b>3</b><li><a href=/2>Black</a>""")

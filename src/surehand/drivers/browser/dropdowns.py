@@ -57,12 +57,14 @@ async def _pick_all(entry: Entry) -> list[list[str]]:
     """Picks what the value names. Gives the ways in which the widget may show that."""
     state = await _open(entry)
     text = as_text(entry.value).strip()
-    if entry.field["multiple"] or state["multiple"]:
-        wanted, held = several(entry.value, state["options"]), several(entry.field["content"])
+    wanted, held = several(entry.value, state["options"]), several(entry.field["content"])
+    # Some lists do not say that they take several. One that does not fails the read-back.
+    listed = len(wanted) > 1 and all(matching(one, state["options"]) for one in wanted)
+    if entry.field["multiple"] or state["multiple"] or (listed and not isinstance(entry.value, list)):
         labels = [label for label in held if fold(label) in map(fold, wanted)]
         for label in held:
             if label not in labels:
-                await _pick(entry, label)
+                await _remove(entry, label)
         labels += [(await _pick(entry, one))["label"] for one in wanted if fold(one) not in map(fold, held)]
         return [labels]
     path = levels(entry.value)
@@ -73,6 +75,16 @@ async def _pick_all(entry: Entry) -> list[list[str]]:
         return [[one["label"] for one in chosen], [chosen[-1]["label"]]]
     choice = await _pick(entry, text)
     return [[choice["label"]], [choice["value"]]]
+
+
+async def _remove(entry: Entry, label: str) -> None:
+    """A list may leave out what is chosen, which only its chip can then remove."""
+    offered = matching(label, (await _open(entry))["options"])
+    if not offered and (remover := (await entry.found.call("remover", label))["node"]):
+        await entry.click(remover)
+        await entry.found.tab.call(entry.found.frame, "calm", 20, 500)
+    else:
+        await _pick(entry, label)
 
 
 async def _open(entry: Entry) -> dict[str, Any]:

@@ -72,6 +72,8 @@ async def read_table(surface: BrowserSurface, action: ReadTable) -> Aim:
         allowed = deadline.seconds
         page = await _table(surface, action)
         rows, pages = list(page), [page]
+        if action.next and not turner:
+            await _require_one_page(surface, action)
         while not (action.limit and len(rows) >= action.limit) and (
             button := await _page_turner(surface, action)
         ):
@@ -104,6 +106,14 @@ async def _page_turner(surface: BrowserSurface, action: ReadTable) -> Found | No
     return (
         found if found and "disabled" not in found.facts["states"] and found.facts["role"] != "text" else None
     )
+
+
+async def _require_one_page(surface: BrowserSurface, action: ReadTable) -> None:
+    """A table of one page may have no pager. One that has, under another name, must not pass for whole."""
+    table = await locate(surface, action.target, "table")
+    if (name := await table.call("morePages")) and not await _page_turner(surface, action):
+        message = f"The table has more pages, and there is no {action.next} to turn them."
+        raise Failure(Code.NOT_FOUND, message, fix=f'Its control is called "{name}".')
 
 
 async def _table(surface: BrowserSurface, action: ReadTable) -> list[dict[str, str]]:

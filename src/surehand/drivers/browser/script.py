@@ -4,8 +4,8 @@ from functools import cache
 from importlib.resources import files
 
 _PARTS = (
-    "dom causes roles names rows find forms alerts pointer changes fields options calendar tables reading"
-    " snapshot api inspect naming likeness record vigil"
+    "dom causes roles names rows panes pager find forms alerts pointer changes fields options calendar"
+    " tables reading snapshot api inspect naming likeness record vigil"
 )
 
 

@@ -76,12 +76,28 @@ function toneOf(el, text, written) {
   if (SUCCESS_CLASS.test(own) && !ERROR_CLASS.test(own)) return message ? "good" : "";
   const words = toneOfWords(text);
   if (ERROR_CLASS.test(own)) return words === "good" && !isRed(el) ? "unknown" : "error";
-  if (/danger/.test(own) || isRed(el))
-    return words === "good" ? "" : message || words === "error" ? "error" : "";
+  if (/danger/.test(own) || isRed(el)) {
+    const flagged = written && closest(el, (up) => ERROR_CLASS.test(marks(up)), 2);
+    return words === "good" ? "" : message || flagged || words === "error" ? "error" : "";
+  }
   if (/warn/.test(own)) return says(STRONG_WORDS, text) || (written && words === "error") ? "error" : "";
   if (announced) return words;
   if (message && written) return words === "unknown" ? "" : words;
   return (written || /alert|toast|flash/.test(own)) && says(STRONG_WORDS, text) ? "error" : "";
+}
+
+/** The message of which an element is the error icon, in a toast or a dialog. */
+function messageByIcon(icon) {
+  if (!/icon/i.test(classOf(icon)) || !ERROR_CLASS.test(classOf(icon).toLowerCase()) || !shown(icon))
+    return null;
+  if (hasLetters(textOf(icon)) || closest(icon, `${DECLARED},${ROW}`) || !closest(parentOf(icon), floats, 4))
+    return null;
+  const words = (up) => linesOf(up, (one) => isAction(one) || one.matches(DECLARED)).join(" ");
+  const box = closest(icon, (up) => hasLetters(words(up)), 3);
+  const text = box && !fieldsIn(box).some(shown) ? words(box) : "";
+  // "Delete it?" may have the same icon.
+  if (!text || text.length > 600 || /[?？]/.test(text) || toneOfWords(text) === "good") return null;
+  return { el: box, tone: "error", text, mark: markOf(box) };
 }
 
 const alertsNow = perLook((withWritten) => {
@@ -119,6 +135,9 @@ const alertsNow = perLook((withWritten) => {
     const tone = hasLetters(text) && text.length < 600 ? toneOf(el, text, isWritten) : "";
     if (tone) found.push({ el, tone, text, mark: markOf(el) });
   }
+  for (const message of all("[class*=rror][class*=icon]").slice(0, 50).map(messageByIcon))
+    if (message && !found.some((one) => one.tone === "error" && holds(message.el, one.el)))
+      found.push(message);
   // A wrapper and its content are one message, and a class that states the tone knows better than words.
   const plain = found.filter((one) => !one.field);
   const within = (one) =>

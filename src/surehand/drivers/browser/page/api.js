@@ -186,7 +186,7 @@ const CALLS = {
   typed: on(async (el, patience, limit, stay) => {
     const refused = disarm();
     if (refused) return { refused };
-    if (patience) await calm(patience, limit);
+    if (patience) (await calm(patience, limit), await listOf(el));
     const list = patience && touched.size && el.isConnected ? optionsOf(el) : null;
     const offers = !!list?.options.some((option) => option.plain);
     const asked = requests.caused.size > 0;
@@ -217,10 +217,15 @@ const CALLS = {
     node:
       all("[class*=clear],[aria-label*=lear],[class*=close]", shellOf(el)).filter(shown).map(idOf)[0] ?? 0,
   })),
+  remover: on((el, label) => {
+    const remover = removerOf(el, label);
+    return { node: remover ? idOf(remover) : 0 };
+  }),
   calendar: on(calendarStep),
   scroll: (node, direction, amount) => scrollBy(nodeOf(node), direction, amount),
   read: on((el, group, attribute, labelled) => ({ value: readOut(el, group, attribute, labelled) })),
   table: on(readTable),
+  morePages: on(morePages),
   extract,
   summary: () => (frameIsShown() ? summary() : null),
   observe: () => (frameIsShown() && document.documentElement ? observe() : null),

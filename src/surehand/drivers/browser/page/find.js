@@ -156,9 +156,9 @@ function matchesIn(target, purpose, scope) {
 function served(match, purpose) {
   const { el } = match;
   if (purpose === "table")
-    return unique([el.matches(TABLE) ? [el] : all(TABLE, el).filter(shown)].flat().map(bodyTable)).map(
-      (one) => ({ ...match, el: one }),
-    );
+    return unique(
+      [el.matches(TABLE) ? [el] : all(TABLE, el).filter(shown)].flat().map(bodyTable).map(mainPane),
+    ).map((one) => ({ ...match, el: one }));
   if (purpose === "field") {
     const field = selectBehind(el) ?? (isField(el) ? el : el.control);
     if (field) return [{ ...match, el: field }];
@@ -213,7 +213,9 @@ function nearest(matches, anchors) {
 /** The best matches in page order, each with a `rank` that can be compared between frames. */
 function candidates(target, purpose) {
   let matches = scopesOf(target).flatMap((scope) => {
-    const found = matchesIn(target, purpose, scope).flatMap((match) => served(match, purpose));
+    const found = matchesIn(target, purpose, scope)
+      .flatMap((match) => served(match, purpose))
+      .filter(({ el }) => !isCopy(el));
     // A row's controls are its own, not those of a record inside it.
     return target.row === undefined
       ? found

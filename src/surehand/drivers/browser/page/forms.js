@@ -60,7 +60,8 @@ function widgetOf(el, group) {
     datePattern(el)
   )
     return "date";
-  if (role === "combobox" && typed && !isReadonly(el) && !/select|cascader/i.test(drawn)) return "text";
+  const lists = /select|cascader/i.test(drawn) || inLabelledSelect(el);
+  if (role === "combobox" && typed && !isReadonly(el) && !lists) return "text";
   if (role === "combobox" || !typed) return "combo";
   const opens = el.hasAttribute("aria-haspopup") || listensFor(el, "click", "focus", "mousedown");
   if (shellOf(el) !== el && /select(?!ed|ion|-)|cascader/i.test(classOf(shellOf(el)))) return "combo";
@@ -92,7 +93,8 @@ function datePattern(el) {
 }
 
 const isPopupPart = (el) =>
-  el.matches("[role=listbox],[role=menu],[role=option]") || (floats(el) && boxOf(el).height > 60);
+  el.matches("[role=listbox],[role=menu],[role=option]") ||
+  (floats(el) && (el.offsetHeight > 60 || /menu(\s|$)/.test(classOf(el))));
 /** The texts that a drawn drop-down shows as chosen. */
 function chipsOf(el) {
   if (el.localName === "select")
@@ -148,8 +150,8 @@ function contentOf(el, group) {
     case "slider":
       return el.getAttribute("aria-valuenow") ?? "";
     default:
-      // Some type-aheads empty their input, and draw the choice beside it.
-      if (roleOf(el) === "combobox" && el.value === "" && widgetOf(el) === "text")
+      // Some type-aheads and pickers empty their input, and draw the choice beside it.
+      if (el.value === "" && widgetOf(el) === (roleOf(el) === "combobox" ? "text" : "picker"))
         return chipsOf(el).join(", ");
       return typeof el.value === "string" ? el.value : textOf(el);
   }

@@ -10,6 +10,7 @@ function labelText(label) {
   const widget = (el) =>
     el !== label &&
     (el.matches("button,ul,[role=listbox],[role=combobox]") ||
+      ICON_TEXT.test(classOf(el)) ||
       isEditor(el) ||
       drawnSelects().some((one) => faceOf(one) === el));
   return unlabel(shutAbove(label) ? label.textContent : linesOf(label, widget).join(" "));
@@ -106,7 +107,7 @@ const namesOf = perLook((el) => {
         title,
         lines.join(" "),
         lines[0],
-        ...(hasLetters(words) ? [] : [pictureName(el), iconName(el)]),
+        ...(hasLetters(words) ? [] : [pictureName(el), ...(turnsOn(el) ? NEXT_NAMES : []), iconName(el)]),
       ]),
     };
   }
@@ -116,7 +117,12 @@ const namesOf = perLook((el) => {
   ].filter(Boolean);
   const check = CHECKS.has(roleOf(el));
   const content = check && !el.matches("input") && roleOf(el) !== "switch" ? textOf(el) : "";
-  const labelled = distinct([...labels.map(labelText), stated[0], content]);
+  const labelled = distinct([
+    inLabelledSelect(el) && stated[1],
+    ...labels.map(labelText),
+    stated[0],
+    content,
+  ]);
   const host = el.getRootNode().host;
   const shell = shellOf(el);
   const after = check && !labelled.length && (textAfter(shell) || (shell !== el && textOf(shell)));

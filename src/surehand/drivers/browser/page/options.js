@@ -138,6 +138,13 @@ function optionsOf(el) {
   };
 }
 
+/** Waits for the list of a field that says it is open: a kit may draw it some frames later. */
+async function listOf(el) {
+  const end = performance.now() + 400;
+  const awaited = () => el.isConnected && el.getAttribute("aria-expanded") === "true" && !popupsOf(el).length;
+  while (awaited() && performance.now() < end) (await nextFrame(), lookAgain());
+}
+
 /** Turns a long list by one screen, or to its top. Says whether it moved. */
 async function turnList(el, toTop) {
   const box = popupsOf(el).map(listScroller).findLast(Boolean);
@@ -176,4 +183,19 @@ async function closePopups(el) {
     const [soon, late] = [performance.now() + 50, performance.now() + 1000];
     while (open().length && performance.now() < (open().some(isMoving) ? late : soon)) await nextFrame();
   }
+}
+
+/** The control that takes a choice out of a field that holds several. */
+function removerOf(el, label) {
+  const shell = shellOf(el);
+  const removes = (one) => /remove|close|delete/i.test(`${classOf(one)} ${one.getAttribute("aria-label")}`);
+  const words = textNodesOf(shell).find(
+    (node) =>
+      fold(node.data) === fold(label) &&
+      !closest(node, (up) => up !== shell && holds(shell, up) && floats(up)),
+  );
+  const chip = words && closest(words, (up) => descendants(up).some(removes), 2);
+  const others = chipsOf(el).filter((one) => fold(one) !== fold(label));
+  const alone = chip && chip !== shell && !textNodesOf(chip).some((node) => others.includes(tidy(node.data)));
+  return alone ? descendants(chip).find((one) => removes(one) && shown(one)) : null;
 }

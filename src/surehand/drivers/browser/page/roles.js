@@ -59,6 +59,7 @@ const DECLARED =
   "a[href],button,input,select,textarea,summary,[contenteditable],[role=button],[role=link]," +
   "[role=tab],[role=menuitem],[role=option],[role=checkbox],[role=radio],[role=switch],[role=combobox],[role=textbox]";
 const NATIVE_FIELD = "input:not([type=hidden]),select,textarea";
+const ONLY_STORES = "input[aria-hidden=true][tabindex='-1']";
 const WIDGET_CLASS =
   /autocomplete|(?<!un)select(?!ed|ion|able|-none)|dropdown|picker|date-?editor|cascader|combo|chosen|choices/i;
 
@@ -74,9 +75,32 @@ function takesClicks(el) {
   return styleOf(el).cursor === "pointer" && !!parent && styleOf(parent).cursor !== "pointer";
 }
 
+/** How far along its track a switch's knob is, from 0 to 1; null where it draws none. */
+function knobOf(el) {
+  const track = boxOf(el);
+  const drawn = ["::after", "::before"]
+    .map((part) => getComputedStyle(el, part))
+    .filter((style) => style.content !== "none" && style.position === "absolute")
+    .map(({ left, width, height, transform }) => ({
+      left: track.left + parseFloat(left) + new DOMMatrix(transform).e,
+      width: parseFloat(width),
+      height: parseFloat(height),
+    }));
+  const knob = [
+    ...drawn,
+    ...descendants(el)
+      .filter((one) => floats(one) && !textOf(one))
+      .map(boxOf),
+  ].find(({ width, height }) => height > track.height / 2 && width > height / 2 && width < track.width * 0.7);
+  return knob ? (knob.left + knob.width / 2 - track.left) / track.width : null;
+}
+const isDrawnSwitch = (el) =>
+  /(switch|toggle)(\s|$)/i.test(classOf(el)) && !all(NATIVE_FIELD, el).length && knobOf(el) !== null;
+
 /** The role of an element that declares none: many controls are only a `div` with a handler. */
 function impliedRole(el) {
   if (el.matches("html,body,label,option") || !takesClicks(el)) return "";
+  if (isDrawnSwitch(el)) return "switch";
   const widget = closest(el, (one) => WIDGET_CLASS.test(classOf(one)), 1);
   const hasControls = (box) =>
     all(DECLARED, box).some((one) => shown(one) && !(widget && /close|remove|clear/i.test(classOf(one))));
@@ -84,8 +108,9 @@ function impliedRole(el) {
   const text = textOf(el);
   if (text.length > 120) return "";
   const item =
-    /item|option|menu|list|panel|day|cell|prev|next|arrow|icon|clear/i.test(classOf(el)) ||
-    el.matches("li,ul,td");
+    /item|option|menu|list|panel|day|cell|prev|next|arrow|icon|clear|(tag|chip|token)(\s|$)/i.test(
+      classOf(el),
+    ) || el.matches("li,ul,td");
   return widget && !item && !hasControls(widget) ? "combobox" : "clickable";
 }
 
@@ -96,7 +121,8 @@ const roleOf = perLook((el) => {
     return INPUT_ROLES[el.type] ?? "textbox";
   }
   // A wrapper that calls itself a combobox leaves that role to the input inside it.
-  if ((stated === "combobox" || CHECKS.has(stated)) && all(NATIVE_FIELD, el).some(shown)) return "";
+  const inner = (one) => shown(one) && !one.matches(ONLY_STORES);
+  if ((stated === "combobox" || CHECKS.has(stated)) && all(NATIVE_FIELD, el).some(inner)) return "";
   if (stated === "textbox" && !el.isContentEditable && el.localName !== "textarea") return "";
   if (el.getAttribute("aria-haspopup") === "listbox" && !all(NATIVE_FIELD, el).some(shown)) return "combobox";
   if (stated && stated !== "presentation" && stated !== "none") return stated;
@@ -119,8 +145,11 @@ const faceOf = perLook((el) => {
   const beside = [el.nextElementSibling, el.previousElementSibling, parentOf(el)].filter(
     (one) => one && shown(one),
   );
+  const track = (one) =>
+    /switch/i.test(classOf(one)) && !all("label,input", one).some((other) => other !== el);
   if (el.type === "checkbox" || el.type === "radio")
     return (
+      [parentOf(parentOf(el)), parentOf(el)].find((one) => one && track(one)) ??
       beside.find(
         (one) =>
           /check|radio|switch|toggle/i.test(classOf(one)) && !all("input", one).some((other) => other !== el),
@@ -128,14 +157,19 @@ const faceOf = perLook((el) => {
       [...el.labels].find(shown) ??
       null
     );
-  if (el.localName !== "select")
-    return el.getAttribute("role") === "combobox" && el.checkVisibility() ? parentOf(el) : null;
+  if (el.localName !== "select") {
+    const picks =
+      el.getAttribute("role") === "combobox" || (isReadonly(el) && closest(el, "[class*=select]", 3));
+    return picks && el.checkVisibility() ? parentOf(el) : null;
+  }
   // Some kits keep a list of bare values, only for the form to send.
   if (el.options.length > 1 && ![...el.options].some((option) => option.label)) return null;
-  const drawn = (one) => !one.matches("select,label") && !all("select", one).some((other) => other !== el);
+  const drawn = (one) =>
+    !one.matches("select,label,i,svg") && !all("select", one).some((other) => other !== el);
   const opens = (one) =>
     WIDGET_CLASS.test(classOf(one)) || (one !== parentOf(el) && one.querySelector("[role=combobox]"));
-  return beside.find((one) => drawn(one) && opens(one)) ?? null;
+  const around = closest(parentOf(el), "[role=combobox]", 1);
+  return around && shown(around) ? around : (beside.find((one) => drawn(one) && opens(one)) ?? null);
 });
 
 /** The hidden `select` that an element is a part of the face of. */
@@ -147,15 +181,12 @@ const drawnSelects = perLook(() => all("select").filter((el) => faceOf(el) && fa
 function standsIn(el) {
   if (el.localName === "textarea" && closest(el, mirrorOf, 2)) return true;
   if (el.matches("input"))
-    return (
-      el.matches("[aria-hidden=true][tabindex='-1']") ||
-      !!closest(parentOf(el), (up) => CHECKS.has(roleOf(up)), 1)
-    );
-  const native = roleOf(el) === "clickable" && el.previousElementSibling;
+    return el.matches(ONLY_STORES) || !!closest(parentOf(el), (up) => CHECKS.has(roleOf(up)), 1);
+  const native = (roleOf(el) === "clickable" || isDrawnSwitch(el)) && el.previousElementSibling;
   return !!native && native.matches("input") && faceOf(native) === el;
 }
 const isUsable = (el) => !!faceOf(el) && !selectBehind(el) && !standsIn(el);
-const FIELD_CANDIDATES = `${NATIVE_FIELD},iframe,.CodeMirror,[contenteditable],[role],[aria-haspopup],[class*=elect],[class*=ropdown],[class*=icker],[class*=ombo],[class*=ascader]`;
+const FIELD_CANDIDATES = `${NATIVE_FIELD},iframe,.CodeMirror,[contenteditable],[role],[aria-haspopup],[class*=elect],[class*=ropdown],[class*=icker],[class*=ombo],[class*=ascader],[class*=witch],[class*=oggle]`;
 const fieldsIn = perLook((scope) => {
   const near = all(FIELD_CANDIDATES, scope).flatMap((el) =>
     WIDGET_CLASS.test(classOf(el)) ? [el, ...el.children] : [el],
@@ -171,10 +202,14 @@ const controlsIn = perLook((scope) => {
   return descendants(scope).filter((el) => fields.has(el) || (isButton(el) && isUsable(el)));
 });
 
+/** Whether a kit has made the whole of a drop-down its label, with the choices inside. */
+const inLabelledSelect = (el) =>
+  el.getAttribute("role") === "combobox" && !!closest(el, "label[class*=select]", 6);
 /** The whole of a field's widget: the box with its chosen values, its arrow and its placeholder. */
 const shellOf = perLook((el) => {
   let shell = faceOf(el) ?? el;
   if (el.localName === "select" || CHECKS.has(roleOf(el))) return shell;
+  if (shell === el && inLabelledSelect(el)) shell = parentOf(el);
   for (let up = parentOf(shell), levels = 0; up && levels < 6; up = parentOf(up), levels++) {
     if (up.matches("form,body,td,label,fieldset,[role=gridcell]")) break;
     if (all(NATIVE_FIELD, up).some((other) => other !== el && shown(other) && !standsIn(other))) break;
@@ -201,6 +236,9 @@ function isDisabled(el) {
 const isReadonly = (el) => !!el.readOnly || el.getAttribute("aria-readonly") === "true";
 function isChecked(el) {
   if (el.matches("input:not([role=switch][aria-checked])")) return el.checked;
+  // A class is set at once and a knob takes its time, but every kit has a knob.
+  if (!el.hasAttribute("role") && isDrawnSwitch(el))
+    return /(?<!un|not-)checked(\s|$)/i.test(classOf(el)) || (knobOf(el) > 0.5 && !isMoving(el));
   return ["aria-checked", "aria-pressed"].some((name) => el.getAttribute(name) === "true");
 }
 const isSelected = (el) =>

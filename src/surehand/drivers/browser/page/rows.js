@@ -17,9 +17,11 @@ function isHeaderRow(row) {
   const heads = (cell) => cell.matches("th:not([scope=row]),[role=columnheader]");
   return (
     row.parentElement?.localName === "thead" ||
-    (cells.some(heads) && cells.every((cell) => heads(cell) || !textOf(cell)))
+    (cells.some(heads) && cells.every((cell) => heads(cell) || !textOf(cell))) ||
+    (!!row.cells && calledHeader(row) && [...row.parentElement.children].every(calledHeader))
   );
 }
+const calledHeader = (row) => /head(er)?[-_]?row/i.test(classOf(row));
 const ownRows = perLook((table) => (table.rows ? [...table.rows] : all(ROW, table)));
 const isDrawn = (row) => shown(row) && cellsOf(row).length > 0;
 
@@ -63,13 +65,13 @@ const headerText = (cell) =>
 /** For each column, its headers from the top down. */
 const headersOf = perLook((table) => {
   const columns = [];
-  for (const row of gridOf(headOf(table)))
+  for (const row of joinedGrid(table, headOf))
     row.forEach((cell, x) => (columns[x] = [...(columns[x] ?? []), cell]));
   return columns.map((cells) => unique(cells).map(headerText).filter(Boolean));
 });
 const placesOf = perLook((table) => {
   const body = bodyOf(table);
-  return new Map(gridOf(body).map((cells, y) => [body[y], cells]));
+  return new Map(joinedGrid(table, bodyOf).map((cells, y) => [body[y], cells]));
 });
 function headersAbove(cell) {
   const table = tableOf(cell);
@@ -128,17 +130,17 @@ const rowOf = perLook((el) => {
 });
 /** A grid with pinned columns draws one row as several. */
 function piecesOfRow(row) {
+  if (splitRow(row)) return splitRow(row).pieces;
   const index = row.getAttribute("aria-rowindex");
   return index && tableOf(row)
     ? all(`[aria-rowindex="${CSS.escape(index)}"]`, tableOf(row)).filter((el) => el.matches(ROW))
     : [row];
 }
+const cellsAlong = (row) => splitRow(row)?.cells ?? piecesOfRow(row).flatMap(cellsOf);
 const cellText = (cell) => linesOf(cell, isAction).join(" ");
 const rowText = perLook((row) => {
   if (!row) return "";
-  return (row.matches(ROW) ? piecesOfRow(row).flatMap(cellsOf).map(cellText) : partsOfCard(row))
-    .filter(Boolean)
-    .join(" | ");
+  return (row.matches(ROW) ? cellsAlong(row).map(cellText) : partsOfCard(row)).filter(Boolean).join(" | ");
 });
 function partsOfCard(card) {
   const split = (el) =>
@@ -199,7 +201,7 @@ function rowsWithCell(text, scope) {
 
 function rowsAt(position, scope) {
   const tables = [scope, ...all(TABLE, scope)].filter((el) => el.matches(TABLE) && shown(el));
-  const headed = tables.filter((table) => headOf(table).length && bodyOf(table).length);
+  const headed = unique(tables.filter((table) => headOf(table).length && bodyOf(table).length).map(mainPane));
   const lists = headed.length
     ? []
     : Map.groupBy(unique(actsIn(scope).map(rowOf).filter(Boolean)), parentOf).values();

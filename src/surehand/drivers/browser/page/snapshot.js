@@ -50,7 +50,7 @@ function observe() {
       );
       return void inner.forEach((el) => found.push(...controlFacts(el, row)));
     }
-    if (WORDLESS.has(node.localName) || shut(node)) return;
+    if (WORDLESS.has(node.localName) || shut(node) || ICON_TEXT.test(classOf(node))) return;
     if (node.localName === "iframe")
       return (flush(), void found.push({ role: "frame", name: "", node: idOf(node) }));
     const record =
@@ -66,8 +66,10 @@ function observe() {
         name: rowText(node),
         row: rowText(node),
       });
+    const split = splitRow(node);
+    const parts = !split ? childrenOf(node) : split.pieces[0] === node ? split.cells : [];
     if (styleOf(node).opacity !== "0" || node.firstElementChild)
-      for (const child of childrenOf(node)) visit(child, record ? rowText(node) : row);
+      for (const child of parts) visit(child, record ? rowText(node) : row);
     if (block) flush(roleOf(node) === "heading" ? "heading" : "text");
   };
   // A list that a field in the dialog has opened lies outside the dialog, and on top of it.

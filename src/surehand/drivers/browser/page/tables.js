@@ -14,7 +14,8 @@ function dataTables() {
   const tables = unique(
     all(TABLE)
       .filter((table) => shown(table) && tableOf(table) === table && !table.matches("[role=presentation]"))
-      .map(bodyTable),
+      .map(bodyTable)
+      .map(mainPane),
   );
   const headed = tables.filter((table) => headOf(table).length);
   return headed.length ? headed : innermost(tables);

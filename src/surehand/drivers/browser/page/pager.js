@@ -1,0 +1,34 @@
+// The controls that turn a table's pages, which are often arrows with no words.
+
+const PAGER = /pagin|pager|(^|[\s-])page(\s|$)/i;
+const NEXT_NAMES = ["Next page", "Next", "下一页"];
+const NEXT_WORDS = /^(next|gotonextpage|下一?页|下一頁|后一?页)(page)?[›>»→]*$/;
+
+/** Whether a wordless control leads on: by its class, or as the first of its kind after the page numbers. */
+function turnsOn(el) {
+  const classes = [el, ...descendants(el).slice(0, 4)].map(classOf).join(" ");
+  const pager = closest(el, (up) => up !== el && PAGER.test(classOf(up)), 5);
+  if (!pager || isButton(parentOf(el)) || /jump|more|last|ellipsis/i.test(classes)) return false;
+  if (/next/i.test(classes) || el.matches("[rel=next]")) return true;
+  const item = closest(el, (up) => /^\d+$/.test(up.previousElementSibling?.textContent.trim()), 1);
+  const numberAfter = (one) => !!one && (/^\d+$/.test(textOf(one)) || numberAfter(one.nextElementSibling));
+  return (
+    !!item &&
+    !/\d/.test(textOf(el)) &&
+    !numberAfter(item.nextElementSibling) &&
+    !all("[class*=next]", pager).length
+  );
+}
+
+/** The name of a control that would show more of this table. */
+function morePages(table) {
+  const leadsOn = (el) =>
+    isButton(el) &&
+    !isDisabled(el) &&
+    [...namesOf(el).own, ...namesOf(el).near].some((name) => NEXT_WORDS.test(fold(name))) &&
+    closest(el, (up) => PAGER.test(classOf(up)) && !holds(up, table), 5);
+  const box = closest(parentOf(table), (up) => controlsIn(up).some(leadsOn));
+  const shared =
+    box && dataTables().some((other) => other !== table && holds(box, other) && headOf(other).length);
+  return box && !shared ? nameOf(controlsIn(box).find(leadsOn)) : "";
+}
