@@ -114,8 +114,9 @@ class DjangoAdmin:
         """Answers the nth save from now with HTTP 502, having stored it or not."""
         self._hook("hold", nth=nth, saved=saved, fail=True, lose=not saved, released=True)
 
-    def slow_saves(self, seconds):
-        self._hook("delay", seconds=seconds)
+    def gather_saves(self, count):
+        """Stalls the first saves until that many have arrived."""
+        self._hook("gather", saves=count)
 
     def most_saves_at_once(self):
         return self._hook("most_at_once")

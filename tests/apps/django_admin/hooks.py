@@ -46,8 +46,9 @@ class Hooks:
             self._working += 1
             self._most_at_once = max(self._most_at_once, self._working)
             hold = self._hold if self._hold.get("number") == self._saves else {}
+            self._changed.notify_all()
+            self._changed.wait_for(lambda: self._most_at_once >= self._company, _LONGEST_HOLD)
         try:
-            time.sleep(self._delay)
             if hold and not hold["saved"]:
                 self._stall(hold)
             if hold.get("lose") and not hold["saved"]:
@@ -76,7 +77,7 @@ class Hooks:
     def reset(self):
         self.release()
         self.idle()
-        self._requests, self._hold, self._saves, self._delay, self._most_at_once = [], {}, 0, 0, 0
+        self._requests, self._hold, self._saves, self._company, self._most_at_once = [], {}, 0, 0, 0
 
     def hold(self, nth, **how):
         self._hold = {"number": self._saves + nth, **how}
@@ -94,8 +95,8 @@ class Hooks:
         with self._changed:
             return self._changed.wait_for(lambda: not self._working, _LONGEST_HOLD)
 
-    def delay(self, seconds):
-        self._delay = seconds
+    def gather(self, saves):
+        self._company = saves
 
     def requests(self):
         return self._requests

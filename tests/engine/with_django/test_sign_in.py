@@ -7,10 +7,11 @@ from tests.apps.till import counted
 
 def test_parallel_pages_share_one_sign_in_and_save_at_the_same_time(job, django):
     job.write(verify=False)
-    django.slow_saves(1)
+    job.edit("- click: Save\n", "- click: Save\n    timeout: 90\n")
+    django.gather_saves(3)
     assert counted(job.run(6, parallel=3)) == {"done": 6}
     assert django.sign_ins() == 1
-    assert 1 < django.most_saves_at_once() <= 3
+    assert django.most_saves_at_once() == 3
     job.assert_entered_once()
 
 
