@@ -111,6 +111,25 @@ def test_a_missing_record_is_never_repaired_to_another(site, person):
     assert (site.saved, person.asked) == ([["Ann"]], [])
 
 
+@pytest.mark.parametrize(
+    ("closing", "proposed"),
+    [
+        ("<tr><td colspan=2>{}", True),
+        ("<tr><td colspan=2>Ann's orders {}", False),
+        ("<tr><td colspan=2>{}<tr><td>Bob<td>2", False),
+    ],
+    ids=["alone-at-the-end", "in-a-records-details", "between-records"],
+)
+def test_a_tables_own_closing_control_is_no_records(site, closing, proposed):
+    write("flow.yaml", f'steps:\n  - navigate: "{site.url}"\n  - click: Add line\n')
+    button = "<button onclick=\"post().then(() => after('Added'))\">{}</button>".format
+    for label in ("Add line", "Add line (new)"):
+        site.page(f"<table><tr><th>Who<th>Amount<tr><td>Ann<td>1{closing.format(button(label))}</table>")
+        with Surehand(timeout=2) as hand:
+            result = hand.run("flow.yaml", yes=True)
+    assert (len(site.saved), "It may now be Add line (new)" in result.errors[0].message) == (1, proposed)
+
+
 def test_check_warns_of_fragile_targets_and_unchecked_commits(cli):
     steps = [
         "navigate: http://127.0.0.1",

@@ -42,6 +42,14 @@ function sectionOf(el) {
   );
   return titled ? titlesOf(titled)[0] : "";
 }
+/** Whether a control has the last line of a table to itself, as "Add a line" does. That line is no record. */
+function closesTable(el) {
+  const row = rowOf(el);
+  const spans = (one) => cellsOf(one).length === 1 && cellsOf(one)[0].colSpan > 1;
+  if (!row.cells || !spans(row) || textOf(row) !== textOf(el) || controlsIn(row).length > 1) return false;
+  const rows = ownRows(closest(row, "table")).filter(isDrawn);
+  return rows.at(-1) === row && rows.filter(spans).length === 1 && !rowOf(parentOf(closest(row, "table")));
+}
 const stated = (facts) => Object.fromEntries(Object.entries(facts).filter(([, value]) => value));
 
 function likenessOf({ el, group }) {
@@ -59,7 +67,7 @@ function likenessOf({ el, group }) {
     keys: stated(keysOf(el, group)),
     traits: stated(traitsOf(el, group)),
     section: sectionOf(el),
-    listed: !!rowOf(el),
+    listed: !!rowOf(el) && !closesTable(el),
     box: [box.left + scrollX, box.top + scrollY, box.width, box.height].map(Math.round),
   };
 }
