@@ -214,6 +214,8 @@ def test(arguments: list[str]) -> int:
     install_kits()
     install_old_django()
     install_temporal()
+    # Where Python is told to keep no bytecode, each command that a test starts would compile the source anew.
+    run(PYTHON, "-m", "compileall", "-q", "src")
     # One more than there are cores, as many tests wait for a deadline.
     workers = min((os.cpu_count() or 1) + 1, 4)
     return hand_over("pytest", f"--numprocesses={workers}", *arguments, cwd=ROOT)
