@@ -98,6 +98,11 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     return f'Did you mean "{by_fold[close[0]]}"?' if close else ""
 
 
+def to_install(extra: str) -> str:
+    """How to add an extra, wherever Surehand was installed from."""
+    return f'With the Python that Surehand runs in: pip install "surehand[{extra}]"'
+
+
 def listed(names: Iterable[object], most: int = 8) -> str:
     """Names in quotes, cut short with a count."""
     every = [f'"{name}"' for name in names]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from surehand.core.errors import Code, Failure
+from surehand.core.errors import Code, Failure, to_install
 
 
 @contextmanager
@@ -15,5 +15,5 @@ def needing(extra: str, purpose: str) -> Iterator[None]:
         raise Failure(
             Code.UNREACHABLE,
             f'{purpose} needs the extra "{extra}" ({error.name} is missing).',
-            fix=f'In Surehand\'s folder, run: pip install ".[{extra}]"',
+            fix=to_install(extra),
         ) from None

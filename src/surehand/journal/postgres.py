@@ -22,7 +22,7 @@ from sqlalchemy import (
 from sqlalchemy import func as sql
 from sqlalchemy.exc import DBAPIError
 
-from surehand.core.errors import UsageError
+from surehand.core.errors import UsageError, to_install
 from surehand.journal import codec
 
 # A machine that vanishes must not be waited for, by either end, for the system's two hours.
@@ -80,8 +80,9 @@ def engine_for(url: URL) -> Engine:
             pool_pre_ping=True,
         )
     except ImportError:
-        fix = 'In Surehand\'s folder, run: pip install ".[cluster]"'
-        raise UsageError('A journal on PostgreSQL needs the extra "cluster".', fix=fix) from None
+        raise UsageError(
+            'A journal on PostgreSQL needs the extra "cluster".', fix=to_install("cluster")
+        ) from None
     event.listen(engine, "connect", _configure)
     return engine
 

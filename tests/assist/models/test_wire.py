@@ -136,7 +136,7 @@ def test_with_no_model_key_or_extra_the_message_says_what_to_do(hand, model, mon
     monkeypatch.delenv("ANTHROPIC_AUTH_TOKEN", raising=False)
     assert "Set ANTHROPIC_API_KEY" in run({"model": ANTHROPIC, "model_base_url": model.url}).errors[0].message
     monkeypatch.setitem(sys.modules, "pydantic_ai.exceptions", None)
-    assert 'pip install ".[ai]"' in run(model.settings()).errors[0].message
+    assert 'pip install "surehand[ai]"' in run(model.settings()).errors[0].message
     assert model.asked == []
 
 

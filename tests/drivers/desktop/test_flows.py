@@ -129,4 +129,4 @@ def test_observe_shows_a_window_and_a_missing_desktop_or_extra_says_what_to_do(d
     assert headless.code and "Wayland" in headless.text and "Traceback" not in headless.text
     (tmp_path / "sitecustomize.py").write_text("import sys; sys.modules['mss'] = None")
     lacking = cli("observe", "--window", "x", env={"PYTHONPATH": str(tmp_path)})
-    assert 'pip install ".[desktop]"' in " ".join(lacking.text.split())
+    assert 'pip install "surehand[desktop]"' in " ".join(lacking.text.split())

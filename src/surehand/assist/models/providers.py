@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from pydantic import SecretStr
 
 from surehand.core.access import client_options
-from surehand.core.errors import UsageError, did_you_mean, listed
+from surehand.core.errors import UsageError, did_you_mean, listed, to_install
 from surehand.core.settings import Settings
 
 if TYPE_CHECKING:
@@ -99,8 +99,9 @@ def connect(endpoint: Endpoint, settings: Settings, close_later: CloseLater) -> 
             fix = f"Set {variable}, or SUREHAND_MODEL_API_KEY."
             raise UsageError(f"The model {endpoint} has no key.", fix=fix) from None
     except ImportError:
-        fix = 'In Surehand\'s folder, run: pip install ".[ai]"'
-        raise UsageError('A model needs the extra "ai", which is not installed.', fix=fix) from None
+        raise UsageError(
+            'A model needs the extra "ai", which is not installed.', fix=to_install("ai")
+        ) from None
 
 
 def _transport(settings: Settings, url: str, close_later: CloseLater) -> dict[str, Any]:
