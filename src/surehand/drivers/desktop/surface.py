@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any
 
@@ -192,26 +192,28 @@ class DesktopSurface(Surface):
         await self.begin_row()
         with suppress(Failure):
             await close_messages(self.foreground, self.row_input)
-        for _ in self._in_each_program() if self.row_input.edits else ():
-            with suppress(Failure):
+        for attachment in reversed(self._visited) if self.row_input.edits else ():
+            with self._attached_to(attachment), suppress(Failure):
                 self.row_input.note_abandoned(await self.foreground.read_scene())
 
-    def _in_each_program(self) -> Iterator[Attachment]:
-        """Attaches to the programs that the row has been in, the last first, and then goes back."""
+    @contextmanager
+    def _attached_to(self, attachment: Attachment) -> Iterator[None]:
+        """Attaches to a program that the row has been in, and then goes back."""
         scene_reader = self.foreground.scene_reader
-        current = scene_reader.attachment
-        for attachment in reversed(self._visited):
-            scene_reader.attachment = attachment
-            yield attachment
-        scene_reader.attachment = current
-        self.foreground.drop_scene()
+        current, scene_reader.attachment = scene_reader.attachment, attachment
+        try:
+            yield
+        finally:
+            scene_reader.attachment = current
+            self.foreground.drop_scene()
 
     async def clear_leftovers(self, *, cleaned: bool) -> str:
         self._abandoned, left = False, []
         leftovers = Leftovers(self.locator, self.row_input, self.config.settings.timeout, cleaned=cleaned)
-        for attachment in self._in_each_program():
+        for attachment in reversed(self._visited):
             try:
-                left.append(await leftovers.clear())
+                with self._attached_to(attachment):
+                    left.append(await leftovers.clear())
             except Failure as failure:
                 if self.row_input.edits and attachment.running:
                     left.append(f"Its input could not be taken back. {failure.message}")
