@@ -35,11 +35,11 @@ def record(
 
     from surehand.api.recorder import RecorderApi, recording, sample_rows
     from surehand.cli.prompt import Keyboard
-    from surehand.core.errors import did_you_mean
+    from surehand.core.errors import did_you_mean, listed
     from surehand.core.files import check_writable
     from surehand.core.paths import unused_path
     from surehand.core.settings import load_settings
-    from surehand.core.values import BadCell, as_text
+    from surehand.core.values import BadCell, as_text, is_blank
 
     path = save or unused_path(Path(), "recorded.yaml")
     if path.exists():
@@ -81,6 +81,9 @@ def record(
         print("Trying the second row as a dry run, which saves nothing.", flush=True)
         failure = asyncio.run(recorded.rehearse(draft, row, others[0]))
         print(f"It failed, so correct the flow before you run it. {failure}" if failure else "It went well.")
+    if left_out := [name for name in draft.unused if not is_blank(row[name])]:
+        fix = "Add a step for each that belongs in the record."
+        print(f"The flow does not enter {listed(left_out)}, and a run will not say so. {fix}")
     if rows:
         print(f"The first row is entered now. Take it out of {rows.name} before you run the flow over it.")
 
