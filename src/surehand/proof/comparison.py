@@ -22,6 +22,7 @@ _ZONE = re.compile(r"(?<=\d\d:\d\d)(:\d\d)?(?:\.\d+)? ?(?:Z|UTC|[+-]\d\d:?\d\d)?
 _EPOCH = re.compile(r"(?:/Date\()?(-?\d{8,10}?)(?:\d{3})?(?:[+-]\d{4})?(?:\)/)?")
 _PLAIN_NUMBER = re.compile(r"[+-]?(?:\d{1,30}\.?\d{0,30}|\.\d{1,30})(?:[eE][+-]\d\d?)?")
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
+_MARKDOWN_ADDRESS = re.compile(r"!\[[^\]]*\]\([^)]*\)|(?<=\])\([^)]*\)")
 _FARTHEST_ZONES = timedelta(hours=26)
 # A year this far off is counted in another calendar, such as the Thai or the Persian.
 _OTHER_CALENDARS = range(500, 700)
@@ -67,6 +68,11 @@ class ExpectedValue:
     @cached_property
     def moments(self) -> list[datetime]:
         return date_readings(self.text) if self.entered.kind in ("text", "date") else []
+
+    @cached_property
+    def rendered(self) -> str:
+        """The letters that are left of it once it is drawn as Markdown or HTML."""
+        return letters(without_markup(_MARKDOWN_ADDRESS.sub("", self.text)))
 
     def is_spelled(self, text: str) -> bool:
         """Whether the text is this value, in any spelling."""

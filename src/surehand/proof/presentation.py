@@ -14,7 +14,6 @@ from surehand.proof.comparison import (
     ExpectedValue,
     moments_in,
     numbers_in,
-    without_markup,
 )
 
 # "unclear" may be presentation, as "2 days ago" is. "other" is neither it nor plainly changed.
@@ -23,7 +22,6 @@ Reading = Literal["same", "unclear", "other"] | Difference
 _ELLIPSIS = re.compile(r"…|\.\.\.")
 # As in "2027-03-04 (in 2 days)".
 _REMARK = re.compile(r"(?<=\S) ?[(（][^()]*[)）]$")
-_MARKDOWN_ADDRESS = re.compile(r"!\[[^\]]*\]\([^)]*\)|(?<=\])\([^)]*\)")
 _NUMBER_WITH_UNIT = re.compile(r"([^\d]{0,6}?)(\d(?:[\d.,'’\s]*\d)?)(\D{0,12})")
 _CURRENCY_CODE = re.compile(r"[A-Z]{3}|[元円]|")
 _MINUS = "-−("
@@ -60,12 +58,7 @@ def is_shown(expected: ExpectedValue, text: str) -> bool:
         return bool(
             expected.numbers & ({*numbers, *(one / 100 for one in numbers)} if "%" in unit else numbers)
         )
-    return bool(letters(text)) and letters(text) == rendered(expected)
-
-
-def rendered(expected: ExpectedValue) -> str:
-    """The letters that are left of a value once it is drawn as Markdown or HTML."""
-    return letters(without_markup(_MARKDOWN_ADDRESS.sub("", expected.text)))
+    return bool(expected.rendered) and letters(text) == expected.rendered
 
 
 def is_derived(expected: ExpectedValue, shown: Value, difference: Reading) -> bool:

@@ -14,7 +14,7 @@ from surehand.core.shown_record import Line, Page, Value, Wanted
 from surehand.core.values import fold
 from surehand.proof.addresses import has_moved, ids_in, record_links, shows_record
 from surehand.proof.comparison import ExpectedValue
-from surehand.proof.presentation import Reading, is_derived, is_shown, reading, rendered
+from surehand.proof.presentation import Reading, is_derived, is_shown, reading
 
 _DIFFERENT = ("empty", "cut short", "another number", "another date")
 _START = 4
@@ -181,7 +181,7 @@ class Record:
     def _own_lines(self, page: Page) -> list[tuple[Line, _Match]]:
         """The lines that may be this record's, the best first."""
         found = []
-        for line in page.lines:
+        for line in filter(self._may_own, page.lines):
             match = self._match(line.cells)
             placed = [*match.same, *match.other, *(entry[0] for entry in match.different)]
             texts = [cell.text for cell in line.cells if not cell.editable]
@@ -190,9 +190,18 @@ class Record:
                     match.same.append(one)
                     match.seen.append(one)
             is_cut = any(read == "cut short" for _, _, read in match.different)
-            if line.new and not self._anchors(match.other) and (self._anchors(match.same) or is_cut):
+            if not self._anchors(match.other) and (self._anchors(match.same) or is_cut):
                 found.append((line, match))
         return sorted(found, key=lambda pair: (-len(pair[1].same), len(pair[1].different)))
+
+    def _may_own(self, line: Line) -> bool:
+        """A quick test that most lines fail: a cell is a distinguishing value, or the start of a value."""
+        texts = [cell.text.strip() for cell in line.cells] if line.new else []
+        wholes = [text for one in self._every for text in one.letters]
+        starts = filter(None, map(letters, texts))
+        return any(whole.startswith(start) and whole != start for start in starts for whole in wholes) or any(
+            is_shown(one, text) for one in self._distinguishing for text in texts
+        )
 
     def _in_list(self, page: Page) -> RecordMatch:
         if not (lines := self._own_lines(page)):
@@ -230,7 +239,7 @@ class _PageText:
         """Whether the commit drew the value as a text of its own, or as several in a row."""
         if one.numbers or one.moments:
             return any(is_shown(one, text) for text in self._page.texts if re.search(r"\d", text))
-        whole = rendered(one)
+        whole = one.rendered
         is_split = not self._drawn.isdisjoint(whole[:end] for end in range(_START, min(len(whole), 500)))
         return not self._drawn.isdisjoint([*one.letters, whole or "?"]) or (
             is_split and whole in self._content
@@ -241,7 +250,7 @@ class _PageText:
         if one.numbers or one.moments:
             return False
         content = self._content + letters(self._page.messages) * (read == "empty")
-        return any(text in content for text in (*one.letters, rendered(one)) if text)
+        return any(text in content for text in (*one.letters, one.rendered) if text)
 
 
 def _finding(
