@@ -1,5 +1,6 @@
 """The command line. Commands import what they need when they run, so that `--help` answers at once."""
 
+import gc
 import io
 import os
 import sys
@@ -62,6 +63,8 @@ def _options(
 
 
 def main() -> None:
+    # At the usual 700, collecting takes a tenth of the start-up time, and finds next to nothing.
+    gc.set_threshold(20_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Windows gives a redirected stream the local code page, which cannot hold everyone's text.
