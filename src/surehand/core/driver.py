@@ -13,6 +13,7 @@ from surehand.core.files import Receipt
 from surehand.core.secret import Redactor, Secret
 from surehand.core.settings import Settings
 from surehand.core.snapshot import Element, Snapshot
+from surehand.core.timers import Timer
 
 
 @dataclass(frozen=True)
@@ -185,6 +186,12 @@ class Effects:
     signs: Signs | None = None
     # For a driver with no signs: the fields still hold what the row has filled in.
     input_kept: bool = False
+    # The timers behind `scheduled`. None where the driver cannot tell them.
+    timers: Sequence[Timer] | None = None
+    # A count that changes whenever the action makes a request or changes the content.
+    progress: int = 0
+    # News may still come by a poll or a socket.
+    listening: bool = False
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,7 @@ class Options(Model):
     timeout: float | None = Field(None, gt=0)
     """Seconds for all the step's waits."""
     settle: float = Field(1, ge=0)
-    """Seconds to watch a commit that has no `expect` and loads no new page."""
+    """Seconds to watch a commit that has no `expect` and loads no new page. If given, never cut short."""
     on_error: Literal["abort", "skip", "retry"] | list[Any] = "abort"
     """Fail the row, go on, try again, or run these steps instead."""
     retries: int | None = Field(None, ge=0, le=100)

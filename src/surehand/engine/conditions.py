@@ -8,6 +8,8 @@ from surehand.core.condition import Condition
 from surehand.core.deadline import Deadline
 from surehand.core.driver import Sighting, Surface
 from surehand.core.errors import Code, Failure
+from surehand.core.secret import Redactor
+from surehand.core.snapshot import Snapshot
 from surehand.core.values import fold
 from surehand.engine.verdict import Expected
 
@@ -15,6 +17,8 @@ from surehand.engine.verdict import Expected
 Screens = Callable[[str], Condition]
 _DEEPEST = 20
 _LONGEST_SETTLING = 5.0
+# How long a look at the screen waits for it to load.
+FOR_LOADING = 2.0
 
 
 @dataclass(frozen=True)
@@ -57,6 +61,12 @@ async def settled(surface: Surface, deadline: Deadline) -> None:
     give_up = deadline.elapsed + min(deadline.left, _LONGEST_SETTLING)
     while deadline.elapsed < give_up and not (await surface.sight("idle", True)).holds:
         await surface.next_change(give_up - deadline.elapsed)
+
+
+async def settled_snapshot(surface: Surface, redactor: Redactor, seconds: float = FOR_LOADING) -> Snapshot:
+    """The screen once it has loaded, with secrets masked."""
+    await settled(surface, Deadline(seconds))
+    return (await surface.observe()).redacted(redactor)
 
 
 def _all(found: list[Sighting]) -> Sighting:

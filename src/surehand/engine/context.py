@@ -12,6 +12,7 @@ from surehand.core.secret import Redactor, Secret
 from surehand.core.settings import Settings
 from surehand.core.step import ReadBackMode
 from surehand.engine.control import RunControl
+from surehand.engine.early_end import WaitHistory
 from surehand.engine.key_scope import KeyScope
 from surehand.engine.run_policy import RunPolicy
 from surehand.flows.decisions import Decisions
@@ -31,6 +32,7 @@ class StepHistory:
     # The operation that a step commits by, and how it was answered for rows that went in.
     operations: dict[str, str] = field(default_factory=dict)
     successes: dict[str, list[Shape]] = field(default_factory=dict)
+    waits: dict[str, WaitHistory] = field(default_factory=dict)
     # The commits whose record has been looked for, and those of which a person was asked whether they saved.
     read_back: set[str] = field(default_factory=set)
     asked_about: set[str] = field(default_factory=set)

@@ -17,11 +17,13 @@ from surehand.core.outcome import Outcome, Verdict
 from surehand.engine.commit_judge import CommitJudge, intent_kind
 from surehand.engine.conditions import ConditionWaiter, FreshCondition
 from surehand.engine.context import RunContext
+from surehand.engine.early_end import EarlyEnd, WaitHistory
 from surehand.engine.gate import Gate
 from surehand.engine.held_requests import Contradicted, HeldRequests
 from surehand.engine.hooks import StepHooks
 from surehand.engine.ledger import Ledger
 from surehand.engine.observer import Observer
+from surehand.engine.proof import answer_shape
 from surehand.engine.refills import Refills
 from surehand.engine.signals import Halt, StepFailed
 from surehand.engine.surfaces import Surfaces
@@ -236,13 +238,26 @@ class StepExecutor:
         observation = Observation(
             Effects(), task.commit, passive=passive, settle=settle, linger=_DEBOUNCE if unproven else 0
         )
-        observer = Observer(waiter.surface, task.deadline, expect, fail_on, self._on_look(task, kind))
+        early_end, on_look = self._early_end(task), self._on_look(task, kind)
+        observer = Observer(waiter.surface, task.deadline, expect, fail_on, on_look, early_end)
         try:
             judgement = await observer.until_verdict(resolved, done, observation)
         finally:
             if resolved.abandon:
                 await resolved.abandon()
-        return await self._judge.verdict(task, observer, judgement)
+        judgement = await self._judge.verdict(task, observer, judgement)
+        if early_end and judgement.outcome.verdict is Verdict.VERIFIED and not observer.last.familiar:
+            early_end.learn()
+        return judgement
+
+    def _early_end(self, task: Task) -> EarlyEnd | None:
+        """None for a step that says how long to wait, or for what; and where each step is taken only once."""
+        options = task.options
+        stated = options.expect or options.fail_on or "settle" in options.model_fields_set
+        if stated or not self._run.plan.path:
+            return None
+        history = self._run.history.waits.setdefault(f"{task.section} {task.step_id}", WaitHistory())
+        return EarlyEnd(history, lambda effects: answer_shape(task, effects))
 
     async def _journal_ahead(
         self, task: Task, surface: Surface, resolved: ResolvedAction

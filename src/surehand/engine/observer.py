@@ -7,6 +7,7 @@ from surehand.core.deadline import Deadline
 from surehand.core.driver import Done, Effects, ResolvedAction, Surface
 from surehand.core.errors import Failure, NotYet
 from surehand.engine.conditions import FreshCondition
+from surehand.engine.early_end import EarlyEnd
 from surehand.engine.verdict import Expected, Judgement, Observation, judge
 
 # Verdicts also turn on time passing, so the watch looks at least this often.
@@ -22,6 +23,7 @@ class Observer:
     fail_on: FreshCondition | None
     # Called at every look with what was seen. It may raise. It says whether the action is a commit by now.
     on_look: Callable[[Effects], bool]
+    early_end: EarlyEnd | None = None
     # The look that the verdict rests on.
     last: Observation = field(init=False)
     _collected: Done | None = field(default=None, init=False)
@@ -48,7 +50,8 @@ class Observer:
             if not thorough and (commit or now.effects.writes):
                 thorough = True
                 continue
-            now = replace(now, lists_files=done.lists_files)
+            familiar = bool(self.early_end and self.early_end.allows(now.effects))
+            now = replace(now, lists_files=done.lists_files, familiar=familiar)
             self.last = replace(now, commit=commit, evidence=done.evidence, calm=calm, expired=expired)
             if judgement := judge(self.last):
                 return replace(

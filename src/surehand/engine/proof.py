@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
-from surehand.core.driver import Entered, Surface
+from surehand.core.driver import Effects, Entered, Surface
 from surehand.core.errors import Code
 from surehand.core.outcome import Outcome, Proof, RunStatus, Verdict
 from surehand.core.question import Question
@@ -26,13 +26,7 @@ async def prove(
     run: RunContext, task: Task, surface: Surface, seen: Observation, judgement: Judgement, picture: Picture
 ) -> Judgement:
     """Gives an accepted or unconfirmed commit the best proof that can be had."""
-    entered = [
-        one
-        for one in (task.resolved.entered if task.resolved else ())
-        if one.kind not in ("search", "secret")
-    ]
-    words = [*map(as_text, task.ledger.row.row.cells.values()), *(one.shown for one in entered)]
-    shape, value = shape_of(seen.effects, words), judgement.outcome.value
+    entered, shape, value = _entered(task), answer_shape(task, seen.effects), judgement.outcome.value
     step = f"{task.step_id} {run.history.operations.get(task.step_id, '')}"
     # A live session's steps are each taken once.
     known = run.history.successes.setdefault(step, []) if run.plan.path else []
@@ -46,6 +40,16 @@ async def prove(
         known[_MOST_SHAPES:] = [shape]
     proof = _PROOFS.get(judgement.state, "")
     return replace(judgement, outcome=replace(judgement.outcome, value=value, proof=proof))
+
+
+def _entered(task: Task) -> list[Entered]:
+    every = task.resolved.entered if task.resolved else ()
+    return [one for one in every if one.kind not in ("search", "secret")]
+
+
+def answer_shape(task: Task, effects: Effects) -> Shape | None:
+    cells = task.ledger.row.row.cells.values()
+    return shape_of(effects, [*map(as_text, cells), *(one.shown for one in _entered(task))])
 
 
 def _by_shape(

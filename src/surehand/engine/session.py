@@ -14,7 +14,7 @@ from surehand.core.outcome import IntentStatus, Outcome, RowStatus, RunStatus, V
 from surehand.core.snapshot import Snapshot
 from surehand.core.step import Step
 from surehand.core.trail import Performed
-from surehand.engine.conditions import settled
+from surehand.engine.conditions import FOR_LOADING, settled_snapshot
 from surehand.engine.context import RunContext
 from surehand.engine.executor import StepExecutor
 from surehand.engine.interpreter import Extensions, Interpreter
@@ -26,8 +26,6 @@ from surehand.engine.trail import Trail
 from surehand.flows.loader import load_steps
 from surehand.journal.records import IntentRecord
 from surehand.policy.includes import refuse_includes
-
-_FOR_LOADING = 2.0
 
 
 @dataclass(frozen=True)
@@ -172,18 +170,15 @@ class Session:
         async with self._turn:
             surface = await self._executor.surfaces.for_action(Expect)
             async with Deadline(self._run.settings.timeout).enforced():
-                await settled(surface, Deadline(_FOR_LOADING))
-                return (await surface.observe()).redacted(self._run.redactor)
+                return await settled_snapshot(surface, self._run.redactor)
 
     async def glance(self) -> Snapshot | None:
         """As `observe`, even while a step waits for a person; None where nothing can be seen just now."""
         if surface := self._executor.surfaces.screen:
+            busy = self._turn.locked()
             with suppress(Failure, TimeoutError):
-                async with asyncio.timeout(
-                    _FOR_LOADING if self._turn.locked() else self._run.settings.timeout
-                ):
-                    await settled(surface, Deadline(0 if self._turn.locked() else _FOR_LOADING))
-                    return (await surface.observe()).redacted(self._run.redactor)
+                async with asyncio.timeout(FOR_LOADING if busy else self._run.settings.timeout):
+                    return await settled_snapshot(surface, self._run.redactor, 0 if busy else FOR_LOADING)
         return None
 
     async def picture(self) -> bytes | None:

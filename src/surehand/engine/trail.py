@@ -18,7 +18,7 @@ from surehand.core.snapshot import Snapshot
 from surehand.core.step import Step
 from surehand.core.target import Target
 from surehand.core.trail import DescribesControls, NamesControls, Performed, Surroundings, literal, spelled
-from surehand.engine.conditions import settled
+from surehand.engine.conditions import settled_snapshot
 from surehand.engine.context import RunContext
 from surehand.engine.surfaces import Surfaces
 from surehand.engine.task import Task
@@ -33,7 +33,6 @@ _PURPOSES = {
 }  # fmt: skip
 _TARGET_KEYS = {*_PURPOSES, "to", "before", "after", "near", "visible", "gone", "enabled"}
 _FIELDS = ("textbox", "searchbox", "spinbutton", "combobox", "checkbox", "switch", "group", "slider")
-_FOR_LOADING = 2.0
 _NO_NAME = "Nothing but a ref names its control, and a ref does not last. Give it a target by hand."
 
 
@@ -180,8 +179,7 @@ class Trail:
         if screen := self._surfaces.screen:
             with suppress(Failure):
                 async with Deadline(self._run.settings.timeout).enforced():
-                    await settled(screen, Deadline(_FOR_LOADING))
-                    return (await screen.observe()).redacted(self._run.redactor)
+                    return await settled_snapshot(screen, self._run.redactor)
         return None
 
     async def _named(self, ref: str, purpose: str) -> list[Any]:

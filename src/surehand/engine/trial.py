@@ -16,7 +16,7 @@ from surehand.core.snapshot import Snapshot
 from surehand.core.step import Flow, Step
 from surehand.core.target import Target
 from surehand.core.trail import spelled
-from surehand.engine.conditions import settled
+from surehand.engine.conditions import settled_snapshot
 from surehand.engine.context import RunContext
 from surehand.engine.executor import StepExecutor
 from surehand.engine.interpreter import Extensions, Interpreter
@@ -29,7 +29,6 @@ from surehand.engine.trail import targets_for
 from surehand.journal.records import NO_ROW, RowRecord
 from surehand.journal.writer import AlreadyClaimed
 
-_FOR_LOADING = 2.0
 # Called with a step, what one of its actions is called, and what came of that.
 Tell = Callable[[Step, str, Outcome], None]
 
@@ -148,8 +147,7 @@ class Trial:
         if screen := self._executor.surfaces.screen:
             with suppress(Failure):
                 async with Deadline(self._run.settings.timeout).enforced():
-                    await settled(screen, Deadline(_FOR_LOADING))
-                    snapshot = (await screen.observe()).redacted(self._run.redactor)
+                    snapshot = await settled_snapshot(screen, self._run.redactor)
                     refs = [] if whole else [one.ref for one in snapshot.elements if one.ref]
                     return ScreenView(
                         snapshot, await screen.picture(whole=whole), await screen.boxes(refs) or {}

@@ -45,6 +45,8 @@ class Observation:
     # The longest delay of the application's own making that is waited out after a harmless effect.
     linger: float = 0
     expired: bool = False
+    # Earlier rows stood just so, and nothing more happened to them.
+    familiar: bool = False
 
 
 @dataclass(frozen=True)
@@ -152,7 +154,9 @@ def _unmet(now: Observation) -> Judgement:
 def _sent_without_proof(now: Observation) -> Judgement | None:
     effects = now.effects
     confirming = effects.opened_dialog and not effects.writes
-    quiet = now.calm >= now.settle and (effects.writes or not effects.scheduled)
+    quiet = (now.calm >= now.settle and (effects.writes or not effects.scheduled)) or (
+        now.familiar and effects.writes and now.expected is Expected.NOTHING
+    )
     if not (effects.loaded or confirming or quiet or now.expired or (now.passive and now.calm >= now.settle)):
         return None
     uploaded = now.lists_files and not (effects.complaints or any(one.warning for one in effects.writes))
@@ -204,7 +208,8 @@ def _harmless(now: Observation) -> Judgement | None:
                 Outcome(Verdict.UNVERIFIED, f"{now.expectation} was there before."), CommitState.WITHDRAWN
             )
     if evidence := now.evidence or effects.seen:
-        return None if 0 < effects.scheduled <= now.linger and not now.expired else _verified(now, evidence)
+        lingers = 0 < effects.scheduled <= now.linger and not (now.expired or now.familiar)
+        return None if lingers else _verified(now, evidence)
     if now.passive:
         return Judgement(Outcome(Verdict.UNVERIFIED, "Nothing can show its effect."), CommitState.WITHDRAWN)
     return None if waiting else _no_effect(now)

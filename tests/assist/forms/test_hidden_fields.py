@@ -191,3 +191,12 @@ def test_a_field_is_not_known_by_an_id_that_the_page_counts_out(site, hand):
         site.route("/", form), write("rows.csv", "Cost\n5\n"), map={"Cost": "Price #1"}, yes=True
     )
     assert site.saved == [{"prices": "5,"}], result
+
+
+def test_map_may_give_a_label_with_the_words_of_a_link_in_it(site, hand):
+    form = site.page("""<form method=post action=/save>
+        <label for=d>Due <a onclick="d.value = ''">Clear</a></label><input id=d name=d>
+        <button>Save</button></form>""")
+    site.page("<p role=status>Saved</p>", "/save")
+    hand.fill(form, write("rows.csv", "When\nsoon\n"), map={"When": "Due Clear"}, yes=True)
+    assert site.saved == [{"d": "soon"}]

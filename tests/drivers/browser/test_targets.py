@@ -144,3 +144,9 @@ async def test_a_miss_says_what_is_there(page):
     assert 'Did you mean "Phone number"?' in (await page.fails({"fill": "Phone numbr", "value": 1})).fix
     assert "hidden" in (await page.fails({"click": "Export"})).message
     assert (await page.fails({"click": {"css": "a[["}})).code == "bad_value"
+
+
+async def test_a_role_names_the_control_that_has_it_before_one_that_only_takes_clicks(page, site):
+    site.page("Arrived", "/orders")
+    await page.open("<p onclick='0'>Orders</p><a href=/orders>Orders</a>")
+    await page.do({"click": {"role": "link", "name": "Orders"}, "expect": "Arrived"})

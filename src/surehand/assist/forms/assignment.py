@@ -83,8 +83,9 @@ def left_over(
 
 def _field_named(label: str, fields: Sequence[Field], own: Sequence[Field], option: str) -> Field:
     found = [one for one in fields if fold(one.called) == fold(label)]
+    key = name_key(label)
     found = found or [
-        one for one in fields if name_key(label) and name_key(label) in map(name_key, (one.label, one.key))
+        one for one in fields if key and key in map(name_key, (one.label, one.key, one.whole_label))
     ]
     found = [one for one in found if one in own] or found
     names = [one.called for one in found or fields]

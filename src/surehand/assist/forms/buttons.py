@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import dropwhile, groupby, takewhile
 
 from surehand.assist.forms.concepts import Meaning, meaning
-from surehand.assist.forms.fields import Field
+from surehand.assist.forms.fields import Field, says_remove
 from surehand.core.labels import as_words
 from surehand.core.snapshot import Element, Snapshot
 from surehand.core.values import fold
@@ -30,7 +30,6 @@ _OPENS = Words("form.open", folded=True)
 _RISKS = Words("commit.drastic", "verb.leave")
 _UNDOES = Words("commit.back_out", "verb.back", "verb.reset", "verb.copy")
 _ADDS = Words("verb.add")
-_REMOVES = Words("verb.delete", folded=True)
 _EDITS = Words("verb.edit")
 # A control with no words goes by the name of its icon.
 _EDIT_ICON = re.compile(r"pen(cil)?( \w+)*")
@@ -111,7 +110,7 @@ def _adds_a_line(control: Element, elements: Sequence[Element]) -> bool:
     """Whether a control says Add, and stands in one row of buttons with one that removes."""
     runs = (list(run) for _, run in groupby(elements, lambda one: one.role in _BUTTONS))
     row = next(run for run in runs if control in run)
-    return says_add(control.name) and any(_REMOVES.fullmatch(fold(one.name)) for one in row)
+    return says_add(control.name) and any(says_remove(one.name) for one in row)
 
 
 def _best(where: Sequence[Element], wordings: Sequence[Callable[[str], object]]) -> list[Element]:

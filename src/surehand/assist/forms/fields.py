@@ -58,6 +58,8 @@ class Field:
     hint: str = ""
     # It is under a toolbar that adds and removes, and so belongs to one of the record's lines.
     nested: bool = False
+    # Its label with the words of a link in it, such as "Clear", where it has one.
+    whole_label: str = ""
 
     @property
     def index(self) -> int:
@@ -82,6 +84,7 @@ def fields_of(snapshot: Snapshot, forms: Sequence[Sequence[Mapping[str, str]]] =
         if len(stated.get(label, ())) == alike[label]:
             form, hint = stated[label][seen[label] - 1]
             one = replace(one, key=hint["name"], kind=_INPUT_TYPES.get(hint["type"], one.kind), form=form)
+            one = replace(one, whole_label=hint.get("whole_label", ""))
         if not label:
             one = replace(one, called=one.key or f"unlabelled #{seen[label]}")
         elif alike[label] > 1:
@@ -126,12 +129,16 @@ def _members(one: Element, after: Sequence[Element]) -> list[Element]:
     return members if len(members) > 1 and len(one.name) <= 2 * _LONGEST_TITLE else []
 
 
+def says_remove(label: str) -> bool:
+    return bool(_REMOVES.fullmatch(fold(label)))
+
+
 def _heads_lines(one: Element, after: Sequence[Element]) -> bool:
     """A title with a toolbar that both adds and removes."""
     if one.role not in ("text", "heading") or len(one.name) > _LONGEST_TITLE:
         return False
     names = [fold(other.name) for other in takewhile(lambda other: other.role in _TOOLS, after)]
-    return any(map(_ADDS.fullmatch, names)) and any(map(_REMOVES.fullmatch, names))
+    return any(map(_ADDS.fullmatch, names)) and any(map(says_remove, names))
 
 
 def _is_legend(one: Element, after: Sequence[Element]) -> bool:

@@ -4,6 +4,7 @@ import asyncio
 
 from surehand.core.driver import DriverConfig, Surface
 from surehand.core.errors import Failure
+from surehand.core.timers import TimerHistory, TimerWait
 from surehand.drivers.browser import calls
 from surehand.drivers.browser.fills import Fills
 from surehand.drivers.browser.session.refs import Refs
@@ -24,6 +25,8 @@ class BaseSurface(Surface):
         self.fills = Fills()
         # The page holds what a failed row has left, so going to a "#" address of it loads it anew.
         self.stale = False
+        # By "#" address, without its numbers.
+        self.route_timers: dict[str, TimerHistory] = {}
         self._pierced = ""
 
     @property
@@ -34,7 +37,8 @@ class BaseSurface(Surface):
     def place(self) -> str:
         return self.tab.page.url
 
-    async def idle(self) -> bool:
+    async def idle(self, wait: TimerWait | None = None) -> bool:
+        """Whether the page is at rest. With a `wait`, timers that have proved harmless do not count."""
         try:
             pages = [reply.value for reply in await self.tab.ask_all(calls.ACTIVITY)]
         except PageChanging:
@@ -42,7 +46,10 @@ class BaseSurface(Surface):
         self.tabs.traffic.forget_workers(pages)
         urls = [key.partition(" ")[2] for page in pages for key in page["flying"]]
         waiting = any(not is_noise(url) and not is_long_poll(url) for url in urls)
-        return not (waiting or any(page["busy"] for page in pages) or self.tabs.traffic.loading())
+        busy = waiting or any(page["busy"] for page in pages) or self.tabs.traffic.loading()
+        timers = [one for page in pages for one in page["timers"]]
+        progress = sum(page["progress"] for page in pages)
+        return (wait.look(timers, progress) if wait else not timers) and not busy
 
     async def next_change(self, at_most: float) -> None:
         wait, tab = min(at_most, LONGEST_WAIT), self.tab

@@ -18,6 +18,7 @@ from surehand.drivers.browser.session.launch import launch, start_playwright
 from surehand.drivers.browser.session.profiles import restore_session_storage
 from surehand.drivers.browser.session.renewal import SavedSignIn
 from surehand.drivers.browser.session.tabs import Tabs
+from surehand.drivers.browser.session.window import OUTER_SIZE_SCRIPT, PAGE_SIZE
 from surehand.drivers.browser.surface import BrowserSurface
 from surehand.drivers.browser.verbs import drag, fill, lists, navigation, pointer, reads, transfers
 
@@ -42,9 +43,10 @@ class BrowserDriver:
         browser, guard = self._running
         settings, profile = self._config.settings, self._config.profile
         sign_in = SavedSignIn(settings, profile) if profile and not settings.attach else None
+        unseen = settings.headless and not settings.attach
         try:
             context = await self._new_context(browser, sign_in)
-            tabs = Tabs(context, guard.owners, permit, shared=settings.attach)
+            tabs = Tabs(context, guard.owners, permit, shared=settings.attach, unseen=unseen)
             await restore_session_storage(
                 (await tabs.open()).page, sign_in.session_storage if sign_in else {}
             )
@@ -88,14 +90,14 @@ class BrowserDriver:
             return browser.contexts[0]
         context = await browser.new_context(
             storage_state=sign_in.storage_state if sign_in else None,
-            viewport={"width": 1280, "height": 800} if settings.headless else None,
+            viewport=PAGE_SIZE if settings.headless else None,
             no_viewport=not settings.headless,
             # A service worker could answer or send requests where the guard does not see them.
             service_workers="block",
             **context_options(settings, self._config.http_auth),
         )
         context.set_default_timeout(0)
-        await context.add_init_script(page_script())
+        await context.add_init_script(page_script() + OUTER_SIZE_SCRIPT * settings.headless)
         return context
 
     async def close(self) -> None:

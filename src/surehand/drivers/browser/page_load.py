@@ -12,6 +12,7 @@ from surehand.core.access import takes_windows_sign_in
 from surehand.core.access_failures import obstacle_in
 from surehand.core.errors import Code, Failure, NotYet
 from surehand.core.settings import Settings
+from surehand.core.timers import TimerHistory, TimerWait
 from surehand.drivers.browser import calls
 from surehand.drivers.browser.base import BaseSurface
 from surehand.drivers.browser.network.obstacles import diagnose, obstacle_of
@@ -22,6 +23,7 @@ _DOWN = (502, 503, 504)
 _FOR_A_ROUTE = 10.0
 _BETWEEN_LOOKS = 0.03
 _LOOKS_AT_REST = 2
+_MOST_ROUTES = 50
 
 
 async def open_address(surface: BaseSurface, url: str, seconds: float) -> None:
@@ -55,7 +57,7 @@ async def open_address(surface: BaseSurface, url: str, seconds: float) -> None:
         raise NotYet(Code.TIMEOUT, f"Another page kept {url} from opening.") from None
     await wait_for_document(surface, give_up)
     if "#" in url:
-        await _routed(surface, min(give_up, time.monotonic() + _FOR_A_ROUTE))
+        await _routed(surface, url, min(give_up, time.monotonic() + _FOR_A_ROUTE))
     if response and response.status >= 400 and not await surface.asks_for_sign_in():
         if obstacle := await obstacle_of(response):
             raise obstacle.failure(url)
@@ -112,9 +114,14 @@ async def wait_for_document(surface: BaseSurface, give_up: float) -> None:
     raise Failure(Code.TIMEOUT, f"{surface.place} did not finish loading.")
 
 
-async def _routed(surface: BaseSurface, give_up: float) -> None:
+async def _routed(surface: BaseSurface, url: str, give_up: float) -> None:
     """A page that routes by script shows the last view until it has fetched and drawn the new one."""
-    at_rest = 0
-    while at_rest < _LOOKS_AT_REST and time.monotonic() < give_up:
+    known, route = surface.route_timers, re.sub(r"\d+", "0", url)
+    history = known.setdefault(route, TimerHistory()) if len(known) < _MOST_ROUTES else known.get(route)
+    at_rest, wait = 0, TimerWait(history or TimerHistory())
+    while time.monotonic() < give_up:
         await surface.next_change(_BETWEEN_LOOKS)
-        at_rest = at_rest + 1 if await surface.idle() else 0
+        at_rest = at_rest + 1 if await surface.idle(wait) else 0
+        if at_rest == _LOOKS_AT_REST:
+            return wait.finish()
+    return None

@@ -80,6 +80,7 @@ class FieldFacts(FieldContent):
     keyed: bool
     invalid: bool
     suggests: bool
+    typeAhead: bool
     search: bool
     samples: NotRequired[list[str]]
     samplesBeside: NotRequired[list[str]]
@@ -195,6 +196,8 @@ class Table(TypedDict):
 
 class Activity(TypedDict):
     busy: bool
+    timers: list[tuple[int, float]]
+    progress: int
     flying: list[str]
     shared: list[str]
 
@@ -217,6 +220,8 @@ class PageEffects(Audit, total=False):
     form: Literal["", "closed", "cleared", "kept"]
     changed: str
     scheduled: float
+    timers: list[tuple[int, float]]
+    progress: int
     message: dict[str, str] | None
     signIn: bool
     leaving: bool
@@ -224,3 +229,4 @@ class PageEffects(Audit, total=False):
     dialog: bool
     socket: bool
     asksMore: bool
+    listening: bool

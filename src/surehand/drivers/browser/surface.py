@@ -17,6 +17,7 @@ from surehand.drivers.browser import calls
 from surehand.drivers.browser.base import LONGEST_WAIT
 from surehand.drivers.browser.effects import EffectTracker
 from surehand.drivers.browser.page_load import open_address
+from surehand.drivers.browser.quiet_fields import QuietFields
 from surehand.drivers.browser.session.renewal import SavedSignIn
 from surehand.drivers.browser.session.tab import PageChanging
 from surehand.drivers.browser.session.tabs import Tabs
@@ -39,8 +40,7 @@ class BrowserSurface(TargetFinder, RecordReader):
         super().__init__(tabs, config)
         self._saved_sign_in = sign_in
         self.effect_tracker = EffectTracker(tabs, self.fills)
-        # The fields that have been seen to offer no suggestions, so that none are waited for again.
-        self.quiet_fields: set[str] = set()
+        self.quiet_fields = QuietFields()
         # The fields that last took their text as it was typed, with no mask and no suggestion.
         self.verbatim_fields: set[str] = set()
         # Requests that have outlasted a fill's wait, as a poll does, and are not waited for again.

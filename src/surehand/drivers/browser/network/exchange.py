@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 from urllib.parse import unquote_plus, urlsplit
 
 from playwright.async_api import Frame, Request, Response
@@ -13,6 +14,7 @@ from surehand.core.driver import Permission, Write
 from surehand.proof.answers import Reply
 
 _SHORTEST_TELLING = 3
+_REDIRECTS = (301, 302, 303, 307, 308)
 
 
 class Kind(Enum):
@@ -86,9 +88,18 @@ class Exchange:
     def endpoint(self) -> str:
         return f"{self.request.method} {urlsplit(self.request.url).path}"
 
-    @property
+    @cached_property
     def document(self) -> bool:
         return self.request.resource_type == "document"
+
+    @property
+    def is_redirected(self) -> bool:
+        response = self.response
+        return bool(response and response.status in _REDIRECTS and "location" in response.headers)
+
+    @property
+    def awaits_page(self) -> bool:
+        return self.document and (not self.response or self.is_redirected)
 
     @property
     def last(self) -> "Exchange":

@@ -112,11 +112,16 @@ class Traffic:
             exchange.response = response
             if "event-stream" in response.headers.get("content-type", ""):
                 self.ended(response.request)
-            self._on_activity()
+            self._note(exchange)
 
     def ended(self, request: Request) -> None:
         if exchange := self._open.pop(request, None):
             exchange.over = True
+            self._note(exchange)
+
+    def _note(self, exchange: Exchange) -> None:
+        # The next request is reported at once, and a look in between would only slow its page.
+        if not exchange.is_redirected:
             self._on_activity()
 
     def forget(self, gone: Callable[[Exchange], bool]) -> None:
@@ -169,7 +174,7 @@ class Traffic:
         return list(self._since.values())
 
     def navigating(self, frame: Frame) -> bool:
-        return any(one.document and one.frame is frame and not one.response for one in self._open.values())
+        return any(one.frame is frame and one.awaits_page for one in self._open.values())
 
     def under_way(self, url: str) -> set[str]:
         """The endpoints of this address's server that have yet to finish answering, commits apart."""

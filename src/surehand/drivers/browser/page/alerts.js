@@ -2,7 +2,7 @@
 
 import { versions } from "./changes.js";
 import {
-  all,
+  allRendered,
   childrenOf,
   classOf,
   closest,
@@ -13,7 +13,6 @@ import {
   idOf,
   isCollapsed,
   linesOf,
-  memoized,
   parentOf,
   shown,
   styleOf,
@@ -23,6 +22,7 @@ import {
 } from "./dom.js";
 import { kitPattern } from "./kits.js";
 import { GOOD_WORDS, NO_TROUBLE, STRONG_WORDS, WEAK_WORDS } from "./lexicon.js";
+import { memoized } from "./memos.js";
 import { hasLetters, nameOf } from "./names.js";
 import { DECLARED, faceOf, fieldsIn, floats, isField } from "./roles.js";
 import { isAction, isDataRow } from "./rows.js";
@@ -128,7 +128,7 @@ export const alertsNow = memoized((withWritten) => {
   );
   /** @type {Alert[]} */
   const found = [];
-  for (const el of unique([...all(MESSAGES).slice(0, 1000), ...written])) {
+  for (const el of unique([...allRendered(MESSAGES).slice(0, 1000), ...written])) {
     if (el.matches("[aria-invalid=true]") && isField(el)) {
       if (faceOf(el))
         found.push({
@@ -158,7 +158,7 @@ export const alertsNow = memoized((withWritten) => {
     const tone = hasLetters(text) && text.length < 600 ? toneOf(el, text, isWritten) : "";
     if (tone) found.push({ el, tone, text, mark: markOf(el) });
   }
-  for (const message of all("[class*=rror][class*=icon]").slice(0, 50).map(messageByIcon))
+  for (const message of allRendered("[class*=rror][class*=icon]").slice(0, 50).map(messageByIcon))
     if (message && !found.some((one) => one.tone === "error" && holds(message.el, one.el)))
       found.push(message);
   // A wrapper and its content are one message, and a class that states the tone knows better than words.

@@ -1,16 +1,15 @@
-// The calls that the driver makes. Memoized answers are cleared before and after each.
+// The calls that the driver makes. Memoized answers pass from one to the next only while the page is still.
 
 import { alertsNow, markOf, toneOfWords } from "./alerts.js";
 import { animationsEnd } from "./appearance.js";
 import { calendarStep, rangeBoxes } from "./calendar.js";
 import { causeOf, passMessages } from "./causes.js";
-import { activity, begin, effects, isReady, openDialogs, untilDrawn } from "./changes.js";
+import { begin, effects, openDialogs } from "./changes.js";
 import { clockSteps, pickerButton, timeBoxAfter } from "./clock.js";
 import { madeDocument } from "./documents.js";
 import {
   all,
   boxOf,
-  clearMemos,
   closest,
   DOC,
   elementAt,
@@ -57,6 +56,7 @@ import {
 } from "./forms.js";
 import { inspect } from "./inspect.js";
 import { noteMatches, takeUntested } from "./matching.js";
+import { clearMemos, resumeMemos, suspendMemos } from "./memos.js";
 import { groupNames, nameOf, titlesOf } from "./names.js";
 import { targetsOf } from "./naming.js";
 import {
@@ -71,7 +71,8 @@ import {
 import { neighbourOf, pointBeside } from "./order.js";
 import { listPage, scrollToListEnd, structureOf } from "./outline.js";
 import { morePages, nextPageControl } from "./pager.js";
-import { arm, disarm, pointOn, reach, scrollContent, stateAfterClick } from "./pointer.js";
+import { arm, disarm, inWindow, pointOn, reach, scrollContent, stateAfterClick } from "./pointer.js";
+import { activity, untilDrawn, untilReady } from "./readiness.js";
 import { extract, findText, readOut, summary, textBoxes } from "./reading.js";
 import { flushRecording } from "./record.js";
 import {
@@ -81,6 +82,7 @@ import {
   isControl,
   isDisabled,
   isField,
+  isInvalid,
   roleOf,
   shellOf,
   statesOf,
@@ -309,6 +311,9 @@ const CALLS = {
       return started;
     return insertAtOnce(el, text) ? (await null, CALLS.typed(node, ...after)) : started;
   },
+  /** `startFill` and the one call that is the rest of the fill. */
+  startAnd: (node, identity, number, name, ...rest) =>
+    ifSame(node, identity, (el) => (startFilling(number, el), CALLS[name](node, ...rest))),
   takeFocus: on((el) =>
     takeFocus(el) ? (clearMemos(), armTyping(el, []), {}) : { blocker: "does not take the focus" },
   ),
@@ -320,6 +325,7 @@ const CALLS = {
     const list = patience && state.touched.size && el.isConnected ? optionsOf(el) : null;
     const offers = !!list?.options.some((option) => option.plain);
     const asked = state.requests.caused.size > 0;
+    if (stay) clearMemos();
     if (offers || stay) return ((state.action.filling = false), { content: contentOf(el), offers, asked });
     return { content: await leave(el), asked, lacks: asked && el.isConnected && lacksChoice(el) };
   },
@@ -332,7 +338,7 @@ const CALLS = {
   content: on((el, group) => ({
     content: contentOf(el, group),
     lacks: el.matches("input") && lacksChoice(el),
-    invalid: el.getAttribute("aria-invalid") === "true",
+    invalid: isInvalid(el),
   })),
   codeBoxes: on((el, count) => ({
     found: codeBoxes(el, count).map((box) => describe({ el: box }, "field")),
@@ -425,11 +431,8 @@ const CALLS = {
       .filter((alert) => alert.field || alert.about)
       .map((alert) => alert.text),
   nextActivity,
-  async loaded(limit) {
-    for (const end = performance.now() + limit; !isReady() && performance.now() < end;)
-      await nextActivity(50);
-    return isReady();
-  },
+  loaded: untilReady,
+  inWindow,
   inspect,
   fingerprints,
   shownRecord,
@@ -444,6 +447,8 @@ const CALLS = {
 
 // The calls that may be repeated once the driver has tested texts against a target's `matches`.
 const SEARCHES = ["find", "misses", "framesWithin", "visible"];
+// The calls that only look, and those that clear the memos after the last thing that they do to the page.
+const LEAVE_MEMOS_VALID = ["find", "text", "visible", "effects", "leave", "startAnd", "fillText"];
 /** Old libraries give arrays a `toJSON` that encodes them twice. */
 const encode = (value) =>
   stringify(value, function (key, item) {
@@ -453,7 +458,7 @@ const encode = (value) =>
 export async function call(request) {
   const [name, ...args] = parse(request);
   const unparsed = !document.documentElement;
-  clearMemos();
+  resumeMemos();
   try {
     const reply = { doc: DOC, value: (await CALLS[name](...args)) ?? null };
     const untested = takeUntested();
@@ -465,6 +470,6 @@ export async function call(request) {
     if (error instanceof Refusal) return stringify({ refusal: error.message });
     throw error;
   } finally {
-    clearMemos();
+    (LEAVE_MEMOS_VALID.includes(name) ? suspendMemos : clearMemos)();
   }
 }

@@ -7,13 +7,13 @@ import {
   closest,
   descendants,
   focused,
-  memoized,
   parentOf,
   shown,
   sleep,
   styleOf,
   textOf,
 } from "./dom.js";
+import { memoized } from "./memos.js";
 import { nameOf } from "./names.js";
 import { itemsOf, popupsOf } from "./options.js";
 import { floats, isButton, isField, roleOf, shellOf, TYPED } from "./roles.js";

@@ -5,6 +5,8 @@ type Purpose = "click" | "field" | "read" | "table" | "scope" | "any";
 type Content = string | string[] | boolean;
 type Held = { content: Content } | null;
 type Point = { x?: number; y?: number; blocker?: string };
+type WindowPoint = { x: number; y: number; layer: number; shown: boolean; blocker: string };
+type Timer = [id: number, delay: number];
 type Control = { name: string; row: string };
 type Baseline = { errors: string[]; text?: string; control?: Control };
 type Fill = { doc: string; node: number; group: boolean; target: Target | null };
@@ -62,7 +64,7 @@ interface FormFacts extends Record<"credentials" | "browses" | "identified" | "s
 interface FieldFacts
   extends
     Record<"widget" | "type" | "pattern" | "name" | "id" | "language", string>,
-    Record<"multiple" | "readonly" | "keyed" | "invalid" | "suggests" | "search", boolean> {
+    Record<"multiple" | "readonly" | "keyed" | "invalid" | "suggests" | "typeAhead" | "search", boolean> {
   content: Content;
   choices: Choice[];
   unfinished: string[];
@@ -82,7 +84,9 @@ interface Options extends Record<"open" | "multiple" | "moving" | "loading" | "b
 interface Effects
   extends
     Partial<Record<"errors" | "remarks" | "complaints" | "successes" | "marked" | "text", string[]>>,
-    Partial<Record<"signIn" | "leaving" | "submitted" | "dialog" | "socket" | "asksMore", boolean>> {
+    Partial<
+      Record<"signIn" | "leaving" | "submitted" | "dialog" | "socket" | "asksMore" | "listening", boolean>
+    > {
   fresh: boolean;
   ready: boolean;
   background: string[];
@@ -93,6 +97,8 @@ interface Effects
   form?: string;
   changed?: string;
   scheduled?: number;
+  timers?: Timer[];
+  progress?: number;
   message?: { url: string; text: string } | null;
 }
 interface CalendarStep extends Partial<Record<"moving" | "last" | "disabled", boolean>> {
@@ -148,6 +154,7 @@ interface Calls {
   // Fields.
   startFill: OnSame<[number: number, typing: boolean], FillStarted>;
   fillText: OnSame<[number: number, text: string, ...AfterTyping], FillStarted | Typed>;
+  startAnd: OnSame<[number: number, name: string, ...rest: unknown[]], Held>;
   takeFocus: OnNode<[], { blocker?: string }>;
   typed: OnNode<AfterTyping, Typed>;
   leave: OnNode<[group: boolean, popups: boolean], Held>;
@@ -213,12 +220,13 @@ interface Calls {
   fieldAlerts(): string[];
   // Effects and waiting.
   effects(number: number, fills: Fill[], before?: Before): Promise<Effects>;
-  activity(): { busy: boolean; flying: string[]; shared: string[] };
+  activity(): { busy: boolean; timers: Timer[]; progress: number; flying: string[]; shared: string[] };
   unfinished(): string[];
   causeOf(request: string): string;
   passMessages(allowed: boolean): void;
   settle(patience: number, limit: number): Promise<void>;
   nextActivity(ms: number): Promise<void>;
+  inWindow(x: number, y: number): WindowPoint | null;
   loaded(limit: number): Promise<boolean>;
   changed(ms: number, ignore: string[]): Promise<boolean>;
   resetChanged(): void;

@@ -40,17 +40,17 @@ wrap(window, "setTimeout", (call, _, [callback, delay, ...rest]) => {
   const id = call(isCode ? callback : withCause(callback, given, ended), delay, ...rest);
   // Code that is given as text, as by ASP.NET, cannot be wrapped. The next timer tells that it has run.
   if (isCode) call(ended, delay);
-  timers.set(id, { ...given, delay: +delay || 0, due: performance.now() + (+delay || 0) });
+  timers.set(id, { ...given, id, delay: +delay || 0, due: performance.now() + (+delay || 0) });
   return id;
 });
 for (const name of ["clearTimeout", "clearInterval"])
   wrap(window, name, (call, _, [id]) => (timers.delete(id), call(id)));
-wrap(window, "setInterval", (call, _, [callback, ...rest]) =>
-  call(
-    typeof callback === "function" ? withCause(callback, { ...causeNow(), depth: REPEATING }) : callback,
-    ...rest,
-  ),
-);
+let intervalEpoch = -1;
+wrap(window, "setInterval", (call, _, [callback, ...rest]) => {
+  if (!inBackground()) intervalEpoch = state.epoch;
+  const given = { ...causeNow(), depth: REPEATING };
+  return call(typeof callback === "function" ? withCause(callback, given) : callback, ...rest);
+});
 for (const name of ["requestAnimationFrame", "requestIdleCallback"])
   wrap(window, name, (call, _, [callback, ...rest]) => call(withCause(callback, causeNow()), ...rest));
 
@@ -64,6 +64,7 @@ function startRequest(method, address) {
   const pending = { ...causeNow(), key: `${String(method).toUpperCase()} ${url.split("#")[0]}`, routed };
   const list = state.requests[state.epoch && !inBackground() ? "caused" : "background"];
   if (list.size < 500) list.add(pending.key);
+  state.requests.count += +!inBackground();
   pendingRequests.add(pending);
   return pending;
 }
@@ -130,10 +131,12 @@ wrap(XMLHttpRequest.prototype, "send", (call, request, args) => {
     request.setRequestHeader("surehand-cause", causeOfRequest(opened.pending));
   return call(...args);
 });
+let hasChannel = false;
 for (const name of ["WebSocket", "EventSource", "Worker"])
-  onConstruct(name, (source) =>
-    listen(source, "message", () => enterCause(causeByObject.get(source) ?? EARLIER)),
-  );
+  onConstruct(name, (source) => {
+    hasChannel = true;
+    listen(source, "message", () => enterCause(causeByObject.get(source) ?? EARLIER));
+  });
 wrap(WebSocket.prototype, "send", (call, socket, args) => {
   if (!inBackground()) (causeByObject.set(socket, causeNow()), (state.usedSocket = true));
   // What a click sends after fields were filled may be their save. What follows it waits too, to keep the order.
@@ -192,14 +195,22 @@ export const reactProps = (el) => el[Object.keys(el).find((key) => key.startsWit
 
 // A chain of timers longer than this is an animation or a poll.
 export const LONGEST_CHAIN = 4;
+export const timersDue = (horizon) =>
+  [...timers.values()].filter(
+    (one) =>
+      one.epoch === state.epoch && one.depth <= LONGEST_CHAIN && one.due - performance.now() <= horizon,
+  );
 /** Milliseconds until the last timer that the action set, of those due within `horizon`. */
-export function scheduled(horizon) {
-  const now = performance.now();
-  let last = 0;
-  for (const timer of timers.values())
-    if (timer.epoch === state.epoch && timer.depth <= LONGEST_CHAIN && timer.due - now <= horizon)
-      last = Math.max(last, timer.due - now, 1);
-  return last;
-}
+export const scheduled = (horizon) =>
+  timersDue(horizon).reduce((last, timer) => Math.max(last, timer.due - performance.now(), 1), 0);
+/** @returns {Timer} */
+export const describeTimer = ({ id, delay }) => [id, delay];
+/** Whether news can reach the page by a way that the action's own timers and requests do not show. */
+export const isListening = () =>
+  hasChannel ||
+  sharedScripts.size > 0 ||
+  intervalEpoch === state.epoch ||
+  pendingRequests.size > 0 ||
+  state.requests.background.size > 0;
 export const inFlight = () =>
   [...pendingRequests].filter((pending) => pending.epoch === state.epoch && pending.depth <= LONGEST_CHAIN);

@@ -3,20 +3,20 @@
 import { alertsNow } from "./alerts.js";
 import {
   actionOfEpoch,
+  describeTimer,
   heldMessage,
   inBackground,
   inFlight,
-  LONGEST_CHAIN,
-  pendingRequests,
+  isListening,
   routeOf,
   scheduled,
   sharedScripts,
-  timers,
+  timersDue,
 } from "./causes.js";
 import {
   all,
+  allRendered,
   classOf,
-  clearMemos,
   closedRoots,
   closest,
   CREATED_AT,
@@ -25,9 +25,8 @@ import {
   holds,
   listen,
   nextFrame,
-  seen,
+  noteSubtree,
   shown,
-  sleep,
   textOf,
   unique,
   wrap,
@@ -35,9 +34,11 @@ import {
 import { audit } from "./fields.js";
 import { fieldBox } from "./forms.js";
 import { kitPattern, kitSelector } from "./kits.js";
+import { outdateMemos } from "./memos.js";
 import { hasLetters, nameOf } from "./names.js";
 import { isMoving } from "./options.js";
 import { GUARDED, guardInput } from "./pointer.js";
+import { isReady, untilDrawn } from "./readiness.js";
 import { isField, topModal } from "./roles.js";
 import { actsIn } from "./rows.js";
 import { DIALOG } from "./selectors.js";
@@ -99,14 +100,21 @@ export function matters({ type, target, attributeName: name, oldValue: old, adde
 }
 // Called with every batch of mutations.
 export const changeListeners = [];
+const noteAdded = (record) => record.addedNodes.forEach((node) => node.nodeType === 1 && noteSubtree(node));
 function noteChanges(records) {
   noteActivity();
+  if (records.length) outdateMemos();
   for (const hear of changeListeners) hear(records);
   const background = inBackground();
+  let rewrote = false;
   for (const record of records) {
+    noteAdded(record);
     if (record.type === "characterData") bump(record.target);
-    if (background || !state.action.number) continue;
-    if (record.type === "attributes" && reappeared(record)) bump(record.target);
+    if (background) continue;
+    const shows = record.type === "attributes" && reappeared(record);
+    rewrote ||= (shows || record.type !== "attributes") && matters(record);
+    if (!state.action.number) continue;
+    if (shows) bump(record.target);
     state.action.changed ||= matters(record);
     if (state.touched.size > 3000) continue;
     for (const node of record.type === "childList" ? record.addedNodes : [record.target]) {
@@ -115,6 +123,7 @@ function noteChanges(records) {
       if (el && (record.type !== "attributes" || reappeared(record))) state.action.written.add(el);
     }
   }
+  state.action.rewrites += +rewrote;
 }
 const observer = new MutationObserver(noteChanges);
 const watchRoot = (root) =>
@@ -129,6 +138,8 @@ const watchRoot = (root) =>
 watchRoot(document);
 export function registerShadowRoot(root) {
   closedRoots.set(root.host, root);
+  noteSubtree(root.host);
+  outdateMemos();
   watchRoot(root);
   return root;
 }
@@ -142,18 +153,18 @@ const fieldState = () =>
 export const openDialogs = () =>
   unique([
     topModal(),
-    ...all(`${DIALOG},[role=tooltip]:has(button),${kitSelector("dialog")}`).filter(shown),
+    ...allRendered(`${DIALOG},[role=tooltip]:has(button),${kitSelector("dialog")}`).filter(shown),
   ]).filter(Boolean);
 
 /** Starts counting changes and requests as effects of the current action. */
 export function openEpoch() {
-  observer.takeRecords();
+  for (const record of observer.takeRecords()) (noteAdded(record), outdateMemos());
   actionOfEpoch.set(++state.epoch, state.action.number).delete(state.epoch - 50);
   state.cause = null;
   state.touched = new Set();
-  state.requests = { caused: new Set(), background: new Set() };
+  state.requests = { caused: new Set(), background: new Set(), count: 0 };
   state.usedSocket = false;
-  Object.assign(state.action, { changed: false, written: new Set() });
+  Object.assign(state.action, { changed: false, rewrites: 0, written: new Set() });
 }
 
 /** Starts an action and records the page's state. `light` records less, for a fill, which its field verifies. */
@@ -186,6 +197,8 @@ const WINDOW_LISTENERS = {
   input: (event) => noteTyped(event),
   invalid: (event) => state.action.invalid?.push(event.target),
   scroll: () => state.action.pressed && !inBackground() && (state.action.scrolled = true),
+  animationend: noteActivity,
+  transitionend: noteActivity,
   copy: () => (state.action.changed = true),
   play: () => (state.action.changed = true),
   click(event) {
@@ -227,13 +240,24 @@ const goes = (event, at) =>
 /** Whether the last action has submitted a form, so that the page is about to be replaced. */
 export const isSubmitting = () => goes(state.action.submit, state.action.submitAt);
 
-function aboutToLeave() {
+export function aboutToLeave() {
   return (
     recent(state.action.leaveAt) ||
     recent(state.action.openAt) ||
     goes(state.action.submit, state.action.submitAt) ||
     goes(state.action.link, state.action.linkAt)
   );
+}
+
+// Stands for an animation among the timers, as in `core/timers.py`.
+const ANIMATION = { id: 0, delay: -1 };
+let fieldsSeen = "";
+/** A count that rises whenever the action makes a request, or changes the content or what a field holds. */
+export function progress() {
+  const fields = fieldState();
+  state.action.rewrites += +(fields !== fieldsSeen);
+  fieldsSeen = fields;
+  return state.action.rewrites + state.requests.count;
 }
 
 /** A message that zooms in has no size at first. */
@@ -310,60 +334,21 @@ export async function effects(number, fills, before) {
     ...(before && frameIsShown() && signsOf(before, said, refused, fresh)),
   };
   if (fresh) return report;
+  const arriving = stillArriving();
   return {
     ...report,
     changed: changeSeen(),
     caused: [...state.requests.caused],
     flying: inFlight().map((flight) => flight.key),
-    scheduled: scheduled(10_000) || +stillArriving(),
+    scheduled: scheduled(10_000) || +arriving,
+    timers: [...timersDue(10_000), ...(arriving ? [ANIMATION] : [])].map(describeTimer),
+    progress: progress(),
+    listening: isListening(),
     leaving: aboutToLeave(),
     submitted: !!state.action.submit,
     dialog: !!dialog,
     socket: state.usedSocket,
     message: heldMessage(),
     asksMore: !!state.action.asked && askedFields().some((el) => !state.action.asked.includes(el)),
-  };
-}
-
-// Pictures and advertisements can hold up `load` for long after the page works.
-const FOR_LOAD_MS = 2000;
-let parsedAt = document.readyState === "loading" ? Infinity : 0;
-listen(document, "DOMContentLoaded", () => ((parsedAt = performance.now()), noteActivity()));
-listen(window, "load", noteActivity);
-export const isReady = () => document.readyState === "complete" || performance.now() - parsedAt > FOR_LOAD_MS;
-
-const FOR_DRAWING_MS = 250;
-/** Whether the last action's code is about to take its next step, as through a timer with no delay. */
-export const isStepping = () =>
-  [...timers.values()].some((one) => one.epoch === state.epoch && !one.delay && one.depth <= LONGEST_CHAIN);
-/** Waits a little while the page is being parsed or drawn. A look would slow that, and be out of date at once. */
-export async function untilDrawn() {
-  const end = performance.now() + FOR_DRAWING_MS;
-  while ((document.readyState === "loading" || isStepping()) && performance.now() < end) await sleep(4);
-  clearMemos();
-}
-
-export const SPINNER =
-  "[aria-busy=true],[class*=spinning],[class*=spinner],[class*=loading],[class*=skeleton],[role=progressbar]:not([aria-valuenow])";
-function showsBusy() {
-  const animated = (el) =>
-    el.matches("[aria-busy=true]") ||
-    el.getAnimations({ subtree: true }).some((one) => one.playState === "running");
-  return all(SPINNER)
-    .slice(0, 50)
-    .some((el) => seen(el) && animated(el));
-}
-/** Whether the page is still at work, and the requests that it waits for. */
-export function activity() {
-  const soon = [...timers.values()].some(
-    (timer) => timer.depth < 2 && timer.delay < 1000 && timer.epoch === state.epoch,
-  );
-  const flying = [...pendingRequests].filter(
-    (flight) => flight.depth <= LONGEST_CHAIN && (flight.key || flight.epoch === state.epoch),
-  );
-  return {
-    busy: !isReady() || soon || showsBusy() || aboutToLeave(),
-    flying: flying.map((flight) => flight.key),
-    shared: [...sharedScripts],
   };
 }

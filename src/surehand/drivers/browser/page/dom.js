@@ -1,5 +1,7 @@
 // The document as a person sees it: through shadow roots, and without what is hidden.
 
+import { clearMemos, memoized, memoizedInCall } from "./memos.js";
+
 export const DOC = Math.random().toString(36).slice(2);
 export const CREATED_AT = Date.now();
 // The built-ins are taken before the page, or another module, can replace them.
@@ -22,20 +24,6 @@ export function wrap(owner, name, around) {
   owner[name] = new Proxy(owner[name], {
     apply: (method, self, args) => around((...given) => Reflect.apply(method, self, given), self, args),
   });
-}
-
-// Answers about the page are kept until `clearMemos`, which must be called whenever it may have changed.
-let memos = new Map();
-export const clearMemos = () => (memos = new Map());
-/** @type {<Key, Answer>(compute: (key?: Key) => Answer) => (key?: Key) => Answer} */
-export function memoized(compute) {
-  return (key) => {
-    let known = memos.get(compute);
-    if (!known) memos.set(compute, (known = new Map()));
-    let answer = known.get(key);
-    if (answer === undefined) known.set(key, (answer = compute(key)));
-    return answer;
-  };
 }
 
 export const ids = new WeakMap();
@@ -62,7 +50,8 @@ const shadowOf = (el) => el.shadowRoot ?? closedRoots.get(el);
 export function parentOf(node) {
   const parent = node.parentNode;
   if (!parent || parent.nodeType !== 1) return parent?.host ?? null;
-  const slots = closedRoots.get(parent)?.querySelectorAll("slot") ?? [];
+  if (!closedRoots.has(parent)) return node.assignedSlot ?? parent;
+  const slots = closedRoots.get(parent).querySelectorAll("slot");
   return node.assignedSlot ?? [...slots].find((slot) => slot.assignedNodes().includes(node)) ?? parent;
 }
 export function childrenOf(el) {
@@ -75,42 +64,110 @@ export function closest(node, test, levels = Infinity) {
   for (let el = node; el && levels-- >= 0; el = parentOf(el)) if (el.nodeType === 1 && passes(el)) return el;
   return null;
 }
-export const holds = (outer, node) => outer === node || !!closest(node, (el) => el === outer);
+const isInShadow = (node) => node.getRootNode() !== document;
+export function holds(outer, node) {
+  if (outer === node) return true;
+  if (outer?.nodeType !== 1 || !node) return false;
+  return isInShadow(outer) || isInShadow(node) ? !!closest(node, (el) => el === outer) : outer.contains(node);
+}
 
-const hasShadows = memoized(() => {
-  for (const el of document.getElementsByTagName("*")) if (shadowOf(el)) return true;
-  return false;
+// The hosts of shadow roots, and the subtrees that are yet to be searched for more. Null stands for all.
+const hosts = new Set();
+let unsearched = null;
+const MOST_UNSEARCHED = 300;
+/** An element has been added, or has got a shadow root. */
+export function noteSubtree(el) {
+  if (unsearched?.add(el).size > MOST_UNSEARCHED) unsearched = null;
+}
+/** Every shadow root, and the nodes that are or hold their hosts. */
+const shadowsNow = memoized(() => {
+  const search = (tree) => {
+    for (const el of [tree, ...tree.querySelectorAll("*")])
+      if (shadowOf(el)) (hosts.add(el), search(shadowOf(el)));
+  };
+  // Changes are observed only in the roots that a script has made.
+  const unobserved = [...hosts].filter((host) => !closedRoots.has(host));
+  [...(unsearched ?? [document]), ...unobserved].forEach(search);
+  // The parser gives an element its root only after it has added it.
+  unsearched = document.readyState === "loading" ? null : new Set();
+  const around = new Set();
+  for (const host of hosts) {
+    if (!host.isConnected) hosts.delete(host);
+    else for (let up = host; up && !around.has(up); up = up.parentNode) around.add(up);
+  }
+  return { roots: [...hosts].map(shadowOf), around };
 });
+/** Whether what a person sees in an element can differ from its own subtree. */
+const involvesShadow = (el) =>
+  shadowsNow().roots.length > 0 && (shadowsNow().around.has(el) || isInShadow(el));
 export const descendants = memoized((scope) => {
-  if (!hasShadows()) return [...scope.querySelectorAll("*")];
+  if (!involvesShadow(scope)) return [...scope.querySelectorAll("*")];
   const found = [];
   const visit = (el) => {
+    if (!involvesShadow(el)) return el.querySelectorAll("*").forEach((one) => found.push(one));
     for (const child of childrenOf(el)) if (child.nodeType === 1) (found.push(child), visit(child));
   };
   visit(scope);
   return found;
 });
+/** Whether no shadow root has a match, or could hide or move one. Many only draw a time or an icon. */
+const avoidsShadows = memoized((selector) =>
+  shadowsNow().roots.every((root) => !root.host.firstElementChild && !root.querySelector(selector)),
+);
 export function all(selector, scope = document.documentElement) {
   if (!scope) return [];
-  return hasShadows()
+  return involvesShadow(scope) && !avoidsShadows(selector)
     ? descendants(scope).filter((el) => el.matches(selector))
     : [...scope.querySelectorAll(selector)];
 }
 
 export const styleOf = memoized((el) => getComputedStyle(el));
 const displayOf = memoized((el) => styleOf(el).display);
-export const boxOf = memoized((el) => el.getBoundingClientRect());
+export const boxOf = memoizedInCall((el) => el.getBoundingClientRect());
 export const classOf = (el) => el.getAttribute("class") ?? "";
 export const isInline = (el) => displayOf(el) === "inline" || displayOf(el) === "contents";
 
+/** Whether neither it nor anything in it has a box. To ask for a style in such a part is slow. */
+export const isUnrendered = memoized(
+  (el) =>
+    !el.checkVisibility() && ((!!parentOf(el) && isUnrendered(parentOf(el))) || displayOf(el) !== "contents"),
+);
 /** Whether nothing inside an element can be seen: it is not rendered, or clipped to nothing. */
 export const isCollapsed = memoized((el) => {
-  if (!el.checkVisibility()) return displayOf(el) !== "contents";
+  if (!el.checkVisibility()) return isUnrendered(el);
   if (el === document.body || el === document.documentElement) return false;
   const box = boxOf(el);
   if (box.right + scrollX < -500 && styleOf(el).position !== "static") return true;
   return (box.width <= 1 || box.height <= 1) && styleOf(el).overflow !== "visible";
 });
+
+const LARGE_PAGE = 4000;
+/**
+ * On a large page that is mostly hidden, as one with many tabs is: the rendered elements and the outermost of
+ * the others, in order; and the elements that hold those others. Null on any other page.
+ */
+const renderedPart = memoized(() => {
+  const size = document.getElementsByTagName("*").length;
+  const [elements, holdHidden] = [[], new Set()];
+  const visit = (el) => {
+    if (elements.push(el) > size / 3) return false;
+    if (!isUnrendered(el)) {
+      for (const child of childrenOf(el)) if (child.nodeType === 1 && !visit(child)) return false;
+      return true;
+    }
+    // Its label or its box may be shown.
+    elements.push(...el.querySelectorAll("input[type=file]"));
+    if (el.firstElementChild) closest(parentOf(el), (up) => holdHidden.has(up) || void holdHidden.add(up));
+    return true;
+  };
+  return size > LARGE_PAGE && document.body && visit(document.body) ? { elements, holdHidden } : null;
+});
+/** As `all`, for a caller that wants only what can be seen. It may leave out what is inside a hidden part. */
+export function allRendered(selector, scope = document.documentElement) {
+  const part = (scope === document.documentElement || scope === document.body) && renderedPart();
+  if (!part) return selector === "*" ? descendants(scope) : all(selector, scope);
+  return part.elements.filter((el) => el !== scope && (selector === "*" || el.matches(selector)));
+}
 export const isInCollapsed = memoized((el) => {
   const parent = parentOf(el);
   // What is fixed escapes an ancestor's clipping.
@@ -170,12 +227,18 @@ export const squeeze = (text) => tidy(text.normalize("NFKC").toLowerCase()).repl
 export const fold = (text) => squeeze(text).replace(/^[:*]+|[:*]+$/g, "");
 export const unlabel = (text) => tidy(text).replace(/^[*＊\s]+|[:：*＊\s]+$/g, "");
 
-/** The elements whose content has this folded text in it, outermost first. */
+/** An element's text with that of its shadow roots. It may have hidden text too. */
+const contentText = memoized((node) => {
+  if (node.nodeType !== 1) return node.nodeType === 3 ? node.data : "";
+  if (renderedPart() && isUnrendered(node)) return "";
+  if (!involvesShadow(node) && !renderedPart()?.holdHidden.has(node)) return node.textContent;
+  return shadowOf(node) || isInShadow(node) ? textOf(node) : [...node.childNodes].map(contentText).join("");
+});
+/** The elements whose content has this folded text in it, outermost first. Hidden ones may be among them. */
 export function mentioning(folded, scope) {
   const found = [];
-  const content = hasShadows() ? textOf : (el) => el.textContent;
   const visit = (el) => {
-    if (WORDLESS.has(el.localName) || !squeeze(content(el)).includes(folded)) return;
+    if (WORDLESS.has(el.localName) || !squeeze(contentText(el)).includes(folded)) return;
     found.push(el);
     for (const child of childrenOf(el)) if (child.nodeType === 1) visit(child);
   };

@@ -2,6 +2,7 @@
 
 import {
   all,
+  allRendered,
   boxOf,
   classOf,
   closest,
@@ -9,12 +10,12 @@ import {
   holds,
   idOf,
   innermost,
-  memoized,
   parentOf,
   shown,
   textOf,
   tidy,
 } from "./dom.js";
+import { memoized } from "./memos.js";
 import { isDisabled } from "./roles.js";
 
 const NATIVE_LIST = "select[multiple],select[size]:not([size='1'])";
@@ -51,7 +52,7 @@ const partsOf = memoized((box) => {
 
 export const dualLists = memoized(() => {
   const boxOfList = (el) => closest(parentOf(el), (up) => listsIn(up).length > 1, 4);
-  const boxes = all(DUAL_CANDIDATES).map((el) => (el.localName === "select" ? boxOfList(el) : el));
+  const boxes = allRendered(DUAL_CANDIDATES).map((el) => (el.localName === "select" ? boxOfList(el) : el));
   return new Set(boxes.filter((box) => box && !box.matches("form,body") && shown(box) && partsOf(box)));
 });
 

@@ -1,40 +1,31 @@
 // The steps of a fill that run in the page. Keys and clicks are real input, sent from outside.
 
 import { inFlight, listensFor, reactProps, scheduled } from "./causes.js";
-import { begin, isStepping, isSubmitting } from "./changes.js";
-import {
-  classOf,
-  clearMemos,
-  closest,
-  DOC,
-  focused,
-  holds,
-  idOf,
-  nodeOf,
-  parentOf,
-  seen,
-  textOf,
-  tidy,
-} from "./dom.js";
+import { begin, isSubmitting } from "./changes.js";
+import { classOf, closest, DOC, focused, holds, idOf, nodeOf, parentOf, seen, textOf, tidy } from "./dom.js";
 import { chosen } from "./find.js";
 import {
   contentOf,
   datePattern,
   isSearch,
+  isTypeAhead,
   leadsAway,
   maySuggest,
   needsKeys,
   submitsForm,
   widgetOf,
 } from "./forms.js";
+import { clearMemos } from "./memos.js";
 import { editorFor, membersOf, nameOf, pickerCaption } from "./names.js";
 import { disarm } from "./pointer.js";
+import { isStepping } from "./readiness.js";
 import {
   editorBody,
   fieldsIn,
   isButton,
   isChecked,
   isDisabled,
+  isInvalid,
   isReadonly,
   roleOf,
   shellOf,
@@ -189,9 +180,10 @@ export function fieldFacts(el, group) {
     choices: widget === "select" || group ? choicesOf(el, group) : [],
     multiple: !!el.multiple || (group && roleOf(el) !== "radio") || /multi/i.test(classOf(shellOf(el))),
     readonly: isReadonly(el) || (!typed && widget === "date"),
-    invalid: el.getAttribute("aria-invalid") === "true",
+    invalid: isInvalid(el),
     keyed: typed && needsKeys(el),
     suggests: typed && maySuggest(el),
+    typeAhead: typed && isTypeAhead(el),
     search: typed && widget === "text" && isSearch(el) && !el.form?.matches("[method=post i]"),
     captioned: !!pickerCaption(el),
     pattern: widget === "date" ? datePattern(el) : "",

@@ -4,6 +4,7 @@ import { guessedName } from "./appearance.js";
 import { timeBoxAfter } from "./clock.js";
 import {
   all,
+  allRendered,
   boxOf,
   closest,
   descendants,
@@ -12,7 +13,6 @@ import {
   holds,
   idOf,
   innermost,
-  memoized,
   mentioning,
   nodeOf,
   shown,
@@ -23,6 +23,7 @@ import {
 import { fieldBox, leadsAway } from "./forms.js";
 import { SAVE_WORDS } from "./lexicon.js";
 import { hasEdges, hasParts, textAround } from "./matching.js";
+import { memoized } from "./memos.js";
 import {
   controlOf,
   groupNames,
@@ -181,7 +182,7 @@ function byName(target, purpose, scope) {
     : innermost(mentioning(wanted, scope).filter((el) => shown(el) && fits(textOf(el)))).filter((el) =>
         hasEdges(textAround(el), target.edges),
       );
-  const labelled = all("[aria-label],[title],[alt],[aria-labelledby]", scope).filter(
+  const labelled = allRendered("[aria-label],[title],[alt],[aria-labelledby]", scope).filter(
     (el) =>
       shown(el) &&
       [labelledBy(el), ...["aria-label", "title", "alt"].map((name) => el.getAttribute(name))].some(
@@ -189,7 +190,7 @@ function byName(target, purpose, scope) {
       ),
   );
   const titled = target.role
-    ? descendants(scope).filter(
+    ? allRendered("*", scope).filter(
         (el) => hasRole(el, target.role) && !isControl(el) && shown(el) && titlesOf(el).some(fits),
       )
     : [];
@@ -308,6 +309,9 @@ export function candidates(target, purpose) {
   ];
   if (target.near) matches = nearest(matches, chosen(target.near, "any"));
   if (target.nth) return matches;
+  const ofThatRole = matches.filter(({ el }) => roleOf(el) === target.role?.toLowerCase());
+  const othersAreGuessed = matches.every((one) => ofThatRole.includes(one) || roleOf(one.el) === "clickable");
+  if (ofThatRole.length && othersAreGuessed) matches = ofThatRole;
   const text = target.name ?? target.text;
   if (text !== undefined && target.row === undefined && matches.every(({ el }) => !isField(el)))
     matches = preferExact(matches, text, ({ el }) => [nameOf(el)]);

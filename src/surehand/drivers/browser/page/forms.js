@@ -2,19 +2,7 @@
 
 import { rangeBoxes } from "./calendar.js";
 import { listensFor, reactProps } from "./causes.js";
-import {
-  all,
-  boxOf,
-  classOf,
-  closest,
-  faded,
-  linesOf,
-  memoized,
-  parentOf,
-  shown,
-  textOf,
-  tidy,
-} from "./dom.js";
+import { all, boxOf, classOf, closest, faded, linesOf, parentOf, shown, textOf, tidy } from "./dom.js";
 import { dualLists, sidesOf } from "./dual.js";
 import { nativePickerOf } from "./fields.js";
 import { kitPattern, kitSelector, ofKits } from "./kits.js";
@@ -26,6 +14,7 @@ import {
   SIGN_IN_WORDS,
   USER_WORDS,
 } from "./lexicon.js";
+import { memoized } from "./memos.js";
 import { groupNames, isDecoration, membersOf, nameOf, namesOf, pickerCaption } from "./names.js";
 import {
   CHECKS,
@@ -33,6 +22,7 @@ import {
   faceOf,
   fieldsIn,
   floats,
+  hasCross,
   inLabelledSelect,
   isChecked,
   isDisabled,
@@ -192,7 +182,7 @@ function editorText(el) {
 /** A picker that looks like a date's holds a record where it draws a chip with a cross to remove it. */
 const drawsChoice = (el) =>
   widgetOf(el) === (roleOf(el) === "combobox" ? "text" : "picker") ||
-  (widgetOf(el) === "date" && !rangeBoxes(el).length && /[×✕]/.test(shellOf(el).textContent));
+  (widgetOf(el) === "date" && !rangeBoxes(el).length && hasCross(shellOf(el)));
 /** What a field holds: a text, a list of choices, or a yes or no. */
 export function contentOf(el, group) {
   switch (widgetOf(el, group)) {
@@ -239,11 +229,11 @@ export function needsKeys(el) {
   const above = closest(el, (up) => listensFor(up, ...keys) && !listensFor(up, "input"));
   return (!!above && (masked || !above.matches("body,html"))) || (masked && listensFor(document, ...keys));
 }
-export const maySuggest = (el) =>
+export const isTypeAhead = (el) =>
   roleOf(el) === "combobox" ||
   el.hasAttribute("aria-autocomplete") ||
-  el.getAttribute("autocomplete") === "off" ||
   /autocomplete|typeahead|suggest|lookup/i.test(`${classOf(el)} ${classOf(parentOf(el))}`);
+export const maySuggest = (el) => isTypeAhead(el) || el.getAttribute("autocomplete") === "off";
 
 /** The form that a control belongs to, or else the smallest box around it that has fields. */
 export const fieldBox = memoized(

@@ -2,7 +2,6 @@
 
 import { alertsNow } from "./alerts.js";
 import { listeners, reactProps } from "./causes.js";
-import { SPINNER } from "./changes.js";
 import {
   all,
   boxOf,
@@ -14,7 +13,6 @@ import {
   holds,
   idOf,
   innermost,
-  memoized,
   parentOf,
   seen,
   shown,
@@ -25,7 +23,9 @@ import {
 import { asksForSignIn, isSearch, leadsAway, methodOf, submitsForm } from "./forms.js";
 import { kitSelector } from "./kits.js";
 import { ARE_YOU_SURE, LOADING_WORDS, SAFEGUARD_WORDS } from "./lexicon.js";
+import { memoized } from "./memos.js";
 import { groupNames, membersOf, nameOf, namesOf, pictureName, titlesOf } from "./names.js";
+import { SPINNER } from "./readiness.js";
 import {
   CHECKS,
   controlsIn,

@@ -2,7 +2,8 @@
 
 import { call } from "./api.js";
 import { listenToWindow, registerShadowRoot } from "./changes.js";
-import { clearMemos, idOf, nodeOf } from "./dom.js";
+import { idOf, nodeOf } from "./dom.js";
+import { clearMemos } from "./memos.js";
 import { throughFrame } from "./pointer.js";
 import { startRecording } from "./record.js";
 

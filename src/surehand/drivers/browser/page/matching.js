@@ -1,6 +1,7 @@
 // Matching a part of a text. The driver makes the patterns for data, and runs those that a flow wrote.
 
-import { closest, fold, memoized, squeeze, textOf, tidy } from "./dom.js";
+import { closest, fold, squeeze, textOf, tidy } from "./dom.js";
+import { memoized } from "./memos.js";
 import { isFragment } from "./rows.js";
 
 const compiled = memoized((pattern) => new RegExp(pattern, "u"));

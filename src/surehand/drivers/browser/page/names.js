@@ -8,7 +8,6 @@ import {
   holds,
   isInCollapsed,
   linesOf,
-  memoized,
   parentOf,
   shown,
   styleOf,
@@ -20,6 +19,7 @@ import { dualLists } from "./dual.js";
 import { isPopupPart, leadsAway } from "./forms.js";
 import { kitPattern, ofKits } from "./kits.js";
 import { NEXT_NAMES } from "./lexicon.js";
+import { memoized } from "./memos.js";
 import { leadsToNextPage } from "./pager.js";
 import {
   CHECKS,

@@ -7,7 +7,6 @@ import {
   all,
   boxOf,
   classOf,
-  clearMemos,
   closest,
   descendants,
   faded,
@@ -28,6 +27,7 @@ import {
 } from "./dom.js";
 import { chipsOf } from "./forms.js";
 import { kitPattern } from "./kits.js";
+import { clearMemos } from "./memos.js";
 import { isDecoration } from "./names.js";
 import { onTop, pointOn } from "./pointer.js";
 import {

@@ -1,6 +1,7 @@
 // A table with frozen columns, which many kits draw as several tables over or beside each other.
 
-import { all, boxOf, classOf, closest, holds, memoized, parentOf, styleOf, tidy, unique } from "./dom.js";
+import { all, boxOf, classOf, closest, holds, parentOf, styleOf, tidy, unique } from "./dom.js";
+import { memoized } from "./memos.js";
 import { bodyOf, gridOf, headOf } from "./rows.js";
 import { bodyTable } from "./tables.js";
 

@@ -4,7 +4,6 @@ import { openEpoch } from "./changes.js";
 import {
   boxOf,
   classOf,
-  clearMemos,
   closest,
   descendants,
   elementAt,
@@ -18,6 +17,7 @@ import {
 import { audit } from "./fields.js";
 import { identityOf } from "./find.js";
 import { leadsAway, submitsForm, widgetOf } from "./forms.js";
+import { clearMemos, outdateMemos } from "./memos.js";
 import { titlesOf } from "./names.js";
 import {
   backdrop,
@@ -144,6 +144,18 @@ export function throughFrame(frame, x, y) {
   return { ...point, layer, shown: shown(frame), blocker: hit === frame ? "" : coverName(hit, frame) };
 }
 
+/** A point of this frame as a point of the window. Null where a frame on the way is of another origin. */
+export function inWindow(x, y) {
+  let point = { x, y, layer: 0, shown: true, blocker: "" };
+  for (let view = /** @type {Window} */ (window); view !== top; view = view.parent) {
+    const outer =
+      view.frameElement && view.parent.__surehand?.throughFrame(view.frameElement, point.x, point.y);
+    if (!outer) return null;
+    point = { ...outer, shown: point.shown && outer.shown, blocker: point.blocker || outer.blocker };
+  }
+  return point;
+}
+
 export const GUARDED = [
   "pointerdown",
   "mousedown",
@@ -189,6 +201,7 @@ function refusalOf(event) {
 export function guardInput(event) {
   if (!event.isTrusted) return;
   state.cause = null;
+  outdateMemos();
   if (state.guard?.done && state.guard.typing && TYPING_EVENTS.has(event.type)) {
     state.guard.refused ||= typingRefusal();
     if (state.guard.refused) (event.preventDefault(), event.stopImmediatePropagation());

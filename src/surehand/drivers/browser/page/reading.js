@@ -22,7 +22,7 @@ import {
 import { bySelector } from "./find.js";
 import { chipsOf, contentOf, displayed } from "./forms.js";
 import { hasEdges, textAround } from "./matching.js";
-import { nameOf } from "./names.js";
+import { nameOf, namesOf } from "./names.js";
 import { ITEM } from "./options.js";
 import { fieldsIn, isButton, isField, roleOf } from "./roles.js";
 import { rowOf } from "./rows.js";
@@ -66,10 +66,15 @@ export function findText(text, inRecord, inProse) {
   const buttons = all("input[type=submit],input[type=button]").filter(
     (el) => hasPart(el.value, text) && hasEdges(el.value, inProse),
   );
-  const having = mentioning(squeeze(text), document.body).filter(
-    (el) => !isInCollapsed(el) && hasPart(textOf(el), text),
-  );
   const saysIt = (el) => [...childrenOf(el)].some((node) => node.nodeType === 3 && hasPart(node.data, text));
+  // Innermost first, as the text of what is around a match costs the most to read, and is not needed.
+  const [having, around] = [[], new Set()];
+  for (const el of mentioning(squeeze(text), document.body).reverse()) {
+    if ((around.has(el) && !saysIt(el)) || isInCollapsed(el) || !hasPart(textOf(el), text)) continue;
+    having.push(el);
+    closest(parentOf(el), (up) => around.has(up) || void around.add(up));
+  }
+  having.reverse();
   const holders = innermost(
     inRecord
       ? [...innermost(having), ...having.filter(saysIt)].filter((el) => hasEdges(textAround(el), edgesIn(el)))
@@ -123,8 +128,11 @@ export function extract(firsts, lists, each, limit) {
 }
 
 export function summary() {
+  // A label may hold a link such as "Clear", which is no part of the field's name.
+  const wholeLabel = (el) => namesOf(el).own.find((one) => one !== nameOf(el) && one.includes(nameOf(el)));
   const field = (el) => ({
     label: nameOf(el),
+    whole_label: wholeLabel(el),
     name: el.name ?? "",
     type: el.type ?? roleOf(el),
     value: displayed(el),

@@ -6,7 +6,6 @@ import {
   all,
   boxOf,
   classOf,
-  clearMemos,
   closest,
   DOC,
   frameIsShown,
@@ -31,6 +30,7 @@ import {
   submitsForm,
   widgetOf,
 } from "./forms.js";
+import { clearMemos } from "./memos.js";
 import { groupNames, membersOf, nameOf } from "./names.js";
 import { targetsOf } from "./naming.js";
 import {

@@ -3,6 +3,7 @@
 import { listensFor } from "./causes.js";
 import {
   all,
+  allRendered,
   boxOf,
   classOf,
   closest,
@@ -10,7 +11,7 @@ import {
   elementAt,
   holds,
   isInCollapsed,
-  memoized,
+  isUnrendered,
   parentOf,
   shown,
   styleOf,
@@ -18,6 +19,7 @@ import {
 } from "./dom.js";
 import { dualLists } from "./dual.js";
 import { kitPattern, kitSelector, ofKits } from "./kits.js";
+import { memoized } from "./memos.js";
 import { isMoving } from "./options.js";
 import { DIALOG } from "./selectors.js";
 
@@ -204,7 +206,9 @@ export const faceOf = memoized((el) => {
 export function selectBehind(el) {
   return drawnSelects().find((select) => select !== el && holds(faceOf(select), el)) ?? null;
 }
-export const drawnSelects = memoized(() => all("select").filter((el) => faceOf(el) && faceOf(el) !== el));
+export const drawnSelects = memoized(() =>
+  allRendered("select").filter((el) => faceOf(el) && faceOf(el) !== el),
+);
 /** Whether an element only draws, or only stores, the state of another control. */
 function isProxy(el) {
   if (el.localName === "textarea" && closest(el, kitEditorOf, 2)) return true;
@@ -214,21 +218,23 @@ function isProxy(el) {
   return !!native && native.matches("input") && faceOf(native) === el;
 }
 export const isUsable = (el) => !!faceOf(el) && !selectBehind(el) && !isProxy(el);
+/** Quicker to tell than a role, and most of a page with many tabs or menus is hidden. */
+const mayHaveFace = (el) => !isUnrendered(el) || el.matches(NATIVE_FIELD);
 const FIELD_CANDIDATES = `${NATIVE_FIELD},iframe,${kitSelector("field")},[contenteditable],[role],[aria-haspopup],[class*=elect],[class*=ropdown],[class*=icker],[class*=ombo],[class*=ascader],[class*=witch],[class*=oggle]`;
 export const fieldsIn = memoized((scope) => {
-  const near = all(FIELD_CANDIDATES, scope).flatMap((el) =>
+  const near = allRendered(FIELD_CANDIDATES, scope).flatMap((el) =>
     WIDGET_CLASS.test(classOf(el)) ? [el, ...el.children] : [el],
   );
   const duals = [...dualLists()].filter((el) => el !== scope && holds(scope, el));
   const known = new Set([...near, ...duals]);
   const found = (duals.length ? descendants(scope).filter((el) => known.has(el)) : [...known]).filter(
-    (el) => isField(el) && isUsable(el),
+    (el) => mayHaveFace(el) && isField(el) && isUsable(el),
   );
   const drawn = new Set(found.filter((el) => !el.matches(NATIVE_FIELD)));
   // A chip that stands in one box with an input, and has a cross to remove it, is that input's value.
   const isChip = (el) =>
     !el.hasAttribute("role") &&
-    /[×✕]/.test(parentOf(el).textContent) &&
+    hasCross(parentOf(el)) &&
     found.some((one) => one.matches("input") && holds(parentOf(one), el) && holds(shellOf(one), el));
   return found.filter(
     (el) => !drawn.has(el) || !(closest(parentOf(el), (up) => drawn.has(up), 4) || isChip(el)),
@@ -236,7 +242,9 @@ export const fieldsIn = memoized((scope) => {
 });
 export const controlsIn = memoized((scope) => {
   const fields = new Set(fieldsIn(scope));
-  return descendants(scope).filter((el) => fields.has(el) || (isButton(el) && isUsable(el)));
+  return allRendered("*", scope).filter(
+    (el) => fields.has(el) || (mayHaveFace(el) && isButton(el) && isUsable(el)),
+  );
 });
 
 /** Whether a kit has made the whole of a drop-down its label, with the choices inside. */
@@ -270,6 +278,9 @@ export function isDisabled(el) {
   const wrapper = closest(el, marked, 3);
   return !!wrapper && (wrapper === el || all(DECLARED, wrapper).length <= 2);
 }
+export const isInvalid = (el) => el.getAttribute("aria-invalid") === "true";
+/** Whether an element holds a cross, as a chip that can be removed does. */
+export const hasCross = (el) => /[×✕]/.test(el.textContent);
 export const isReadonly = (el) => !!el.readOnly || el.getAttribute("aria-readonly") === "true";
 export function isChecked(el) {
   if (el.matches("input:not([role=switch][aria-checked])")) return el.checked;
@@ -288,7 +299,7 @@ export function statesOf(el) {
     disabled: isDisabled(el),
     readonly: isReadonly(el) && TYPED.has(roleOf(el)),
     required: el.required || el.getAttribute("aria-required") === "true",
-    invalid: el.getAttribute("aria-invalid") === "true",
+    invalid: isInvalid(el),
     checked: isChecked(el),
     selected: isSelected(el),
     expanded: expanded === "true",
@@ -320,7 +331,7 @@ export const backdrop = memoized(() => {
 });
 /** The dialog that holds the input, whether or not it says that it is one. */
 export const topModal = memoized(() => {
-  const open = all(DIALOG).filter(shown);
+  const open = allRendered(DIALOG).filter(shown);
   const modal = open.filter(
     (el) => el.matches(":modal,[aria-modal=true]") || (backdrop() && !el.hasAttribute("aria-modal")),
   );

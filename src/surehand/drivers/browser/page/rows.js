@@ -13,7 +13,6 @@ import {
   isCollapsed,
   isInline,
   linesOf,
-  memoized,
   mentioning,
   parentOf,
   shown,
@@ -23,6 +22,7 @@ import {
   unlabel,
 } from "./dom.js";
 import { kitSelector } from "./kits.js";
+import { memoized } from "./memos.js";
 import { isDecoration } from "./names.js";
 import { joinedGrid, mainPane, splitRow } from "./panes.js";
 import { CHECKS, fieldsIn, roleOf, TYPED } from "./roles.js";

@@ -5,6 +5,7 @@ import { routeOf } from "./causes.js";
 import { openDialogs } from "./changes.js";
 import {
   all,
+  allRendered,
   classOf,
   closest,
   descendants,
@@ -14,7 +15,6 @@ import {
   holds,
   isInline,
   linesOf,
-  memoized,
   nodeOf,
   seen,
   shown,
@@ -28,6 +28,7 @@ import { chosen, pageHeading } from "./find.js";
 import { asksForSignIn, contentOf, displayed, isSearch } from "./forms.js";
 import { kitPattern } from "./kits.js";
 import { DENIAL, PLAIN_SUCCESS, SIGN_IN_WORDS, STRONG_WORDS, WEAK_WORDS } from "./lexicon.js";
+import { memoized } from "./memos.js";
 import { hasLetters, nameOf } from "./names.js";
 import { CHECKS, controlsIn, faceOf, fieldsIn, isControl, roleOf, TYPED } from "./roles.js";
 import { isDataRow, rowOf, rowText } from "./rows.js";
@@ -67,7 +68,7 @@ export function browses(el) {
   const name = fold(nameOf(el));
   const pager = closest(el, (up) => /pagin|pager/i.test(`${classOf(up)} ${up.ariaLabel ?? ""}`), 5);
   // A wizard's Back and Next are often styled as a pager, and a rating is a line of numbers too.
-  const lists = all("table,[role=grid],[role=table]").some(shown);
+  const lists = allRendered("table,[role=grid],[role=table]").some(shown);
   if (pager && (lists || /\d/.test(textOf(pager))) && textOf(pager).length < 200) return true;
   // A page's number stands among others.
   const row =
@@ -158,7 +159,7 @@ function newTexts(before, fresh) {
   const old = new Set(before.text.split(/[\n\t]/).map(tidy));
   // Of a new page, only one that a form has led to can be compared with the last.
   if (fresh && !before.text)
-    return all(MESSAGES)
+    return allRendered(MESSAGES)
       .slice(0, 200)
       .filter((el) => seen(el) && textOf(el).length < 300);
   const roots = fresh
@@ -188,8 +189,14 @@ export function signsOf(before, said, refused, fresh) {
     (markedSuccess(el) && !fieldsIn(el).length) || saysSuccess(ownText(el), before.values);
   const successes = texts.filter((el) => ownText(el) && succeeds(el));
   // A badge or a price may be green too, so on a new page only a message counts by its colour.
-  const announced = (el) => !fresh || !isGreen(el) || closest(el, MESSAGES, 2) || texts.length < 4;
-  const good = successes.filter(announced);
+  const announced = (el) =>
+    !fresh ||
+    !isGreen(el) ||
+    closest(el, MESSAGES, 2) ||
+    texts.length < 4 ||
+    saysSuccess(ownText(el), before.values);
+  // The first is quoted, and a mark is better evidence than words.
+  const good = successes.filter(announced).sort((a, b) => +markedSuccess(b) - +markedSuccess(a));
   const isGood = (alert) => good.some((el) => holds(alert.el, el) || holds(el, alert.el));
   // Words cannot prove a refusal, but where they are all that is new, they cast doubt on a form that closed.
   const doubts = (texts.length < 4 ? texts.filter((el) => !good.includes(el)).map(ownText) : []).filter(

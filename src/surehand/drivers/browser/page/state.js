@@ -2,11 +2,11 @@
 
 /** @type {State} */
 export const state = {
-  action: { number: 0 },
+  action: { number: 0, rewrites: 0 },
   touched: new Set(),
   epoch: 0,
   cause: null,
-  requests: { caused: new Set(), background: new Set() },
+  requests: { caused: new Set(), background: new Set(), count: 0 },
   usedSocket: false,
   screensInput: false,
   guard: null,

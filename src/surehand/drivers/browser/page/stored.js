@@ -3,6 +3,7 @@
 import { MESSAGES } from "./alerts.js";
 import {
   all,
+  allRendered,
   childrenOf,
   closest,
   CREATED_AT,
@@ -11,7 +12,6 @@ import {
   isCollapsed,
   isInline,
   linesOf,
-  memoized,
   parentOf,
   shown,
   textOf,
@@ -21,6 +21,7 @@ import {
   WORDLESS,
 } from "./dom.js";
 import { displayed, isSearch, leadsAway } from "./forms.js";
+import { memoized } from "./memos.js";
 import { groupNames, hasField, membersOf, nameOf } from "./names.js";
 import { fieldsIn, roleOf } from "./roles.js";
 import {
@@ -155,7 +156,7 @@ export function shownRecord({ labels, names, starts, since }) {
   const nodes = everyText(document.body);
   const hits = nodes.filter((node) => mentions(node.data));
   const inMessage = (node) => !!messageAround(parentOf(node));
-  const said = all(MESSAGES).filter((el) => el.querySelector("a[href]") && messageAround(el) === el);
+  const said = allRendered(MESSAGES).filter((el) => el.querySelector("a[href]") && messageAround(el) === el);
   const isNew = (el) => fresh || !!closest(el, (up) => state.action.written?.has(up));
   page.message_links = said.filter(isNew).flatMap(linksIn);
   const typedHit = () => all("input,textarea").some((el) => el.type !== "password" && mentions(el.value));

@@ -39,6 +39,8 @@ interface Action {
   filling?: boolean;
   invalid?: PageElement[];
   pressed?: boolean;
+  /** How often content has been added, removed, rewritten or shown. */
+  rewrites?: number;
   scrolled?: boolean;
   written?: Set<PageElement>;
   link?: Event;
@@ -71,8 +73,8 @@ interface State {
   epoch: number;
   /** Of the code that is running. Null stands for the action under way. */
   cause: Cause | null;
-  /** As "METHOD address", since the epoch began. */
-  requests: { caused: Set<string>; background: Set<string> };
+  /** As "METHOD address", since the epoch began; and how many it has caused. */
+  requests: { caused: Set<string>; background: Set<string>; count: number };
   usedSocket: boolean;
   /** The page listens for the events that come before `input`. */
   screensInput: boolean;
@@ -83,6 +85,7 @@ interface State {
 
 // What TypeScript's own declarations lack.
 interface Window {
+  __surehand?: { throughFrame(frame: Element, x: number, y: number): WindowPoint };
   __surehandWatcher?: (event: string) => void;
   navigation?: EventTarget;
   jQuery?: { _data?(el: Element, key: "events"): Record<string, { handler: unknown }[]> };

@@ -1,9 +1,10 @@
 // Keeping typed text in its field, on pages that move the focus or draw the field again meanwhile.
 
-import { all, boxOf, clearMemos, DOC, focused, holds, idOf, ids, nodeOf, nodes, shown } from "./dom.js";
+import { all, boxOf, DOC, focused, holds, idOf, ids, nodeOf, nodes, shown } from "./dom.js";
 import { settle } from "./fields.js";
 import { identityOf } from "./find.js";
 import { SET_BY_VALUE } from "./forms.js";
+import { clearMemos } from "./memos.js";
 import { nameOf } from "./names.js";
 import { arm } from "./pointer.js";
 import { fieldsIn, roleOf, TYPED } from "./roles.js";

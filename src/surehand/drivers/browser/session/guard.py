@@ -67,10 +67,10 @@ class Guard:
         if not url.startswith(("http:", "https:")):
             return True
         if reads and not document:
-            by_script = method == "GET" and event["resourceType"] in ("XHR", "Fetch")
-            if by_script and (reader := self._owners_by_tab().get(event["frameId"])):
+            reader = self._owners_by_tab().get(event["frameId"])
+            if reader and method == "GET" and event["resourceType"] in ("XHR", "Fetch"):
                 reader.traffic.read_left(url)
-            return True
+            return not (reader and reader.window.unseen and _is_tab_icon(event))
         for tab, site in filter(None, (one.aside for one in self.owners)):
             # That tab screens its own requests, but does not see where they are redirected.
             if tab.id == event["frameId"]:
@@ -132,6 +132,12 @@ class Guard:
                     await asyncio.sleep(0.005)
                 return found[0]
         return None
+
+
+def _is_tab_icon(event: dict[str, Any]) -> bool:
+    """The browser asks for it with every page. A page's own pictures have a type of their own."""
+    accepts: str = event["request"]["headers"].get("Accept", "")
+    return event["resourceType"] == "Other" and accepts.startswith("image/")
 
 
 async def _cause(owner: Tabs, event: dict[str, Any], stated: str | None) -> Cause:

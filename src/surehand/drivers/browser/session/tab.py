@@ -186,6 +186,8 @@ class Tab:
 
     async def in_window(self, frame: Frame, x: float, y: float) -> dict[str, Any]:
         """A point of a frame as a point of the window, with what hides or covers the frames on the way."""
+        if frame.parent_frame and (through_one_origin := await self.call(frame, calls.IN_WINDOW, x, y)):
+            return through_one_origin
         point: dict[str, Any] = {"x": x, "y": y, "shown": True, "blocker": ""}
         with self.explained():
             while frame.parent_frame:

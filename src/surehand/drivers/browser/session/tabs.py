@@ -12,6 +12,7 @@ from surehand.core.errors import Failure
 from surehand.drivers.browser import calls
 from surehand.drivers.browser.network.traffic import Traffic
 from surehand.drivers.browser.session.tab import Tab
+from surehand.drivers.browser.session.window import Window
 
 _TO_CLOSE = 5.0
 _FOR_A_CAUSE = 3.0
@@ -36,7 +37,7 @@ class BrowserEvents:
 
 class Tabs:
     def __init__(
-        self, context: BrowserContext, guarded: list["Tabs"], permit: Permit, *, shared: bool = False
+        self, context: BrowserContext, guarded: list["Tabs"], permit: Permit, *, shared: bool, unseen: bool
     ) -> None:
         """`guarded` is the guard's list, which holds this while it has a tab.
 
@@ -44,6 +45,7 @@ class Tabs:
         """
         self.context = context
         self.shared = shared
+        self.window = Window(unseen=unseen)
         self.permit = permit
         self.all: list[Tab] = []
         self.current: Tab
@@ -63,6 +65,7 @@ class Tabs:
             self._guarded.append(self)
         tab = self._adopt(await self.context.new_page())
         await tab.session()
+        await self.window.shrink(tab)
         return tab
 
     def _started(self, request: Request) -> None:
@@ -141,6 +144,7 @@ class Tabs:
         page.on("dialog", self._answer)
         page.on("download", self._note_download)
         page.on("filechooser", lambda _: self._announce("a file chooser opened"))
+        page.on("frameattached", lambda _: self.window.restore(tab))
         page.on("framedetached", lambda frame: self.traffic.forget(lambda one: one.frame is frame))
         page.on("crash", lambda _: self._lose(tab, crashed=True))
         page.on("close", lambda _: self._lose(tab, crashed=False))

@@ -51,6 +51,7 @@ async def _close(surface: BaseSurface, tab: Tab) -> None:
         await asyncio.wait_for(tab.page.close(), _TO_CLOSE)
     surface.tabs.aside = None
     await surface.tab.page.bring_to_front()
+    await surface.tabs.window.shrink(surface.tab)
 
 
 async def _prepare(tab: Tab, site: str, storage: dict[str, str], only_reads: OnlyReads) -> None:
@@ -80,7 +81,9 @@ async def _open(tab: Tab, address: str, wanted: Wanted) -> list[Page]:
         await asyncio.sleep(_BETWEEN_LOOKS)
         try:
             frames = [reply.value for reply in await tab.ask_all(calls.ACTIVITY)]
-            at_rest = 0 if any(one["busy"] or one["flying"] for one in frames) else at_rest + 1
+            at_rest = (
+                0 if any(one["busy"] or one["timers"] or one["flying"] for one in frames) else at_rest + 1
+            )
             if at_rest >= _LOOKS_AT_REST:
                 return [replace(page, fetched=True) for page in await _pages(tab, wanted)]
         except PageChanging:

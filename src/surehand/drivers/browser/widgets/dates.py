@@ -59,8 +59,7 @@ async def fill_date(entry: Entry) -> Any:
         return content
     if moment and field.get("picker") and not field["readonly"] and not entry.action.format:
         # The page spells a day from the browser's own picker itself, so no format has to be known.
-        await entry.start()
-        picked = await entry.found.call(calls.PICK_DATE, moment.isoformat())
+        picked = await entry.start_with(calls.START_AND, calls.PICK_DATE, moment.isoformat())
         if picked["content"] != content and moment in date_readings(picked["content"]):
             return picked["content"]
     for spelling in dict.fromkeys(spellings if not field["readonly"] else ()):

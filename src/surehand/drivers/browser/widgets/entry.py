@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from surehand.core.actions.screen import Fill
 from surehand.core.deadline import Deadline
@@ -15,6 +15,7 @@ from surehand.drivers.browser.replies import Facts, FieldFacts, Typed
 from surehand.drivers.browser.session.found import Found
 from surehand.drivers.browser.surface import BrowserSurface
 
+T = TypeVar("T")
 # Masks move the caret in a timer after each key.
 _BETWEEN_SLOW_KEYS = 0.015
 _TRIES_WHILE_SLIDING = 10
@@ -73,10 +74,12 @@ class Entry:
 
     async def start(self, *, typing: bool = False) -> None:
         """Checks the field's identity again. For typing, also focuses it and selects its content."""
+        _unless_replaced(await self.start_with(calls.START_FILL, typing))
+
+    async def start_with(self, call: calls.Call[T], *args: Any) -> T:
+        """Begins the fill by a call that checks the field's identity again."""
         number = self.surface.effect_tracker.begin(trigger=False)
-        _unless_replaced(
-            await self.found.call(calls.START_FILL, self.found.facts["identity"], number, typing)
-        )
+        return await self.found.call(call, self.found.facts["identity"], number, *args)
 
     async def enter(self, text: str, patience: float, *, slowly: bool) -> Typed:
         """Replaces a text field's content. Gives what it then holds, and whether it offers suggestions."""
@@ -84,9 +87,7 @@ class Entry:
         after = (patience, self.deadline.left * 1000, self.field["search"])
         typed: Typed = {}
         if text and not (keys or isinstance(self.action.value, Secret)):
-            number = self.surface.effect_tracker.begin(trigger=False)
-            typed = await found.call(calls.FILL_TEXT, found.facts["identity"], number, text, *after)
-            _unless_replaced(typed)
+            typed = _unless_replaced(await self.start_with(calls.FILL_TEXT, text, *after))
         else:
             await self.start(typing=True)
         if not typed:

@@ -87,7 +87,7 @@ async def _type(entry: Entry, spelling: Spelling) -> Any:
     text = text if field["type"] in ("", "textarea") else text.strip("\n")
     name = entry.name
     listens = text and not field["search"] and not found.facts["credential"] and field["widget"] == "text"
-    patience = _DEBOUNCE if listens and (field["suggests"] or name not in entry.surface.quiet_fields) else 0
+    patience = _DEBOUNCE if listens and not entry.surface.quiet_fields.includes(name, field) else 0
     for slowly in (False, True):
         began = time.time() * 1000
         try:
@@ -98,6 +98,8 @@ async def _type(entry: Entry, spelling: Spelling) -> Any:
         content = typed["content"]
         verbatim = text and text == content and not (slowly or typed.get("offers") or typed.get("asked"))
         (entry.surface.verbatim_fields.add if verbatim else entry.surface.verbatim_fields.discard)(name)
+        if patience:
+            entry.surface.quiet_fields.note(name, text, answered=bool(typed.get("offers") or typed["asked"]))
         if typed.get("offers"):
             if choice := await take_suggestion(entry, text):
                 content = await entry.leave(popups=True)
@@ -110,8 +112,6 @@ async def _type(entry: Entry, spelling: Spelling) -> Any:
                 entry.surface.fills.suggesting = found
             else:
                 content = await entry.leave(popups=True)
-        elif patience and not typed["asked"]:
-            entry.surface.quiet_fields.add(name)
         if typed.get("lacks"):
             await entry.leave(popups=True)
             raise Failure(
@@ -146,8 +146,7 @@ async def _rich(entry: Entry) -> Any:
 
 async def _native(entry: Entry) -> Any:
     text = native_text(entry.field["type"], only_date(entry.value, entry.action.format or "") or entry.value)
-    await entry.start()
-    content = (await entry.found.call(calls.SET_VALUE, text))["content"]
+    content = (await entry.start_with(calls.START_AND, calls.SET_VALUE, text))["content"]
     if content.lower() != text.lower() and not same(text, content):
         raise entry.mismatch(content, text)
     return content
@@ -168,10 +167,8 @@ def chosen(found: Found, value: Any) -> list[Choice]:
 async def _select(entry: Entry) -> Any:
     wanted = chosen(entry.found, entry.value)
     indexes = [entry.field["choices"].index(choice) for choice in wanted]
-    await entry.start()
-    content = (await entry.found.call(calls.SELECT, indexes, [choice["label"] for choice in wanted]))[
-        "content"
-    ]
+    labels = [choice["label"] for choice in wanted]
+    content = (await entry.start_with(calls.START_AND, calls.SELECT, indexes, labels))["content"]
     if sorted(content) != sorted(choice["label"] for choice in wanted if choice["value"] != ""):
         raise entry.mismatch(content)
     return content
