@@ -23,7 +23,6 @@ NOT_OURS |= {
     "--keep",
     "--no-deps",
     "--no-run",
-    "--rounds",
     "--seeds",
 }
 
