@@ -185,10 +185,20 @@ async def test_a_switch_that_is_only_drawn_is_read_by_its_knob(page, site):
     assert site.saved == [{"on": True}, {"on": False}]
 
 
-async def test_a_suggestion_that_is_drawn_some_frames_late_is_still_picked(page, site):
-    await page.open("""<label>City <input id=c role=combobox aria-controls=l></label>
-        <ul id=l role=listbox hidden><li role=option onclick="post({city: 1}); l.hidden = true">Oslo</ul>
-        <script>const after = (n) => n ? requestAnimationFrame(() => after(n - 1)) : (l.hidden = false);
-        c.oninput = () => (c.ariaExpanded = "true", after(4))</script>""")
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "c.ariaExpanded = 'true'; setInterval(show, 150)",
+        "after(4)",
+        "show(); l.animate({scale: ['1 0', '1 0', '1 1']}, 300)",
+    ],
+    ids=["says that it is open", "asks for frames", "has no size at first"],
+)
+async def test_a_suggestion_that_is_drawn_some_frames_late_is_still_picked(page, site, opening):
+    await page.open(f"""<label>City <input id=c aria-autocomplete=list aria-controls=l></label>
+        <ul id=l role=listbox hidden><li role=option onclick="post({{city: 1}}); l.remove()">Oslo</ul>
+        <script>const show = () => document.getElementById("l")?.removeAttribute("hidden");
+        const after = (n) => n ? requestAnimationFrame(() => after(n - 1)) : show();
+        c.oninput = () => {{ {opening} }}</script>""")
     await page.do({"fill": "City", "value": "Oslo"})
     assert site.saved == [{"city": 1}]

@@ -63,10 +63,10 @@ import {
   closeCalendarOverPage,
   closePopups,
   itemLines,
-  listOf,
   optionsOf,
   removerOf,
   scrollList,
+  untilListOpens,
 } from "./options.js";
 import { neighbourOf, pointBeside } from "./order.js";
 import { listPage, scrollToListEnd, structureOf } from "./outline.js";
@@ -321,7 +321,7 @@ const CALLS = {
   async typed(node, patience, limit, stay) {
     const [refused, el] = [disarm(), nodeOf(node)];
     if (refused || !el) return refused ? { refused } : GONE;
-    if (patience) (await settle(patience, limit), await listOf(el));
+    if (patience) (await settle(patience, limit), await untilListOpens(el, limit));
     const list = patience && state.touched.size && el.isConnected ? optionsOf(el) : null;
     const offers = !!list?.options.some((option) => option.plain);
     const asked = state.requests.caused.size > 0;

@@ -51,8 +51,19 @@ wrap(window, "setInterval", (call, _, [callback, ...rest]) => {
   const given = { ...causeNow(), depth: REPEATING };
   return call(typeof callback === "function" ? withCause(callback, given) : callback, ...rest);
 });
-for (const name of ["requestAnimationFrame", "requestIdleCallback"])
-  wrap(window, name, (call, _, [callback, ...rest]) => call(withCause(callback, causeNow()), ...rest));
+wrap(window, "requestIdleCallback", (call, _, [callback, ...rest]) =>
+  call(withCause(callback, causeNow()), ...rest),
+);
+// The epoch of each frame callback that has yet to run.
+const frameCallbacks = new Map();
+wrap(window, "requestAnimationFrame", (call, _, [callback]) => {
+  const id = call(withCause(callback, causeNow(), () => frameCallbacks.delete(id)));
+  frameCallbacks.set(id, causeNow().epoch);
+  return id;
+});
+wrap(window, "cancelAnimationFrame", (call, _, [id]) => (frameCallbacks.delete(id), call(id)));
+/** Whether the action's code goes on in the next frame, as it does to start a transition. */
+export const awaitsFrame = () => [...frameCallbacks.values()].includes(state.epoch);
 
 // The number of the action that each recent epoch belongs to.
 export const actionOfEpoch = new Map();

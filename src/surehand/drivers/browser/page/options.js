@@ -2,7 +2,7 @@
 
 import { textNodesOf } from "./alerts.js";
 import { calendarOf } from "./calendar.js";
-import { inFlight, scheduled } from "./causes.js";
+import { awaitsFrame, inFlight, scheduled } from "./causes.js";
 import {
   all,
   boxOf,
@@ -225,11 +225,20 @@ export function optionsOf(el) {
   };
 }
 
-/** Waits for the list of a field that says it is open: a kit may draw it some frames later. */
-export async function listOf(el) {
-  const end = performance.now() + 400;
-  const awaited = () => el.isConnected && el.getAttribute("aria-expanded") === "true" && !popupsOf(el).length;
-  while (awaited() && performance.now() < end) (await nextFrame(), clearMemos());
+// Counted in frames, as a busy machine draws them late.
+const FRAMES_FOR_A_LIST = 24;
+/** Waits while a field's list may be on its way: a kit draws it some frames later, and with no size at first. */
+export async function untilListOpens(el, limit) {
+  const end = performance.now() + limit;
+  const saysOpen = () =>
+    [el, closest(el, "[role=combobox]")].some((one) => one?.matches("[aria-expanded=true]"));
+  const arrives = (one) => one.isConnected && !holds(one, el) && !holds(shellOf(el), one) && isMoving(one);
+  const awaited = () =>
+    el.isConnected &&
+    (saysOpen() || awaitsFrame() || [...state.action.written].slice(0, 30).some(arrives)) &&
+    !popupsOf(el).length;
+  for (let frames = 0; frames < FRAMES_FOR_A_LIST && performance.now() < end && awaited(); frames++)
+    await nextFrame();
 }
 
 /** Turns a long list by one screen, or to its top. Says whether it moved. */
