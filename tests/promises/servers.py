@@ -17,6 +17,8 @@ class _KeptAlive(BaseHTTPRequestHandler):
 
     def do_POST(self):
         body = self.rfile.read(int(self.headers["Content-Length"]))
+        if self.path.startswith("/moved"):
+            return self._forward()
         again = body in self.server.received
         self.server.received.append(body)
         if again:
@@ -32,6 +34,13 @@ class _KeptAlive(BaseHTTPRequestHandler):
 
     def do_PUT(self):
         self.do_POST()
+
+    def _forward(self):
+        self.send_response(308 if self.path == "/moved/twice" else 307)
+        self.send_header("Location", "/moved" if self.path == "/moved/twice" else "/save")
+        self.send_header("Access-Control-Allow-Origin", "*")
+        self.send_header("Content-Length", 0)
+        self.end_headers()
 
     def _show(self, html):
         body = f'<!doctype html><meta charset=utf-8><link rel=icon href="data:,">{html}'.encode()
@@ -62,7 +71,7 @@ class _KeptAlive(BaseHTTPRequestHandler):
 def kept_alive(page):
     """Gives its address, and the POST bodies and WebSocket messages that it has received.
 
-    It hangs up on a POST that it has not seen before, and answers one that comes again.
+    It hangs up on a POST that it has not seen before, and answers one that comes again. `/moved` forwards.
     """
     with ThreadingHTTPServer(("127.0.0.1", 0), _KeptAlive) as server:
         server.page, server.received = page, []

@@ -12,6 +12,7 @@ from tests.promises.pages import (
     says_nothing_was_saved,
     scripted,
     success,
+    writes,
 )
 from tests.promises.servers import kept_alive
 
@@ -142,8 +143,22 @@ async def test_a_met_expect_outranks_the_tone_of_its_words(live, site, label, sa
             NAME, button("Save", "fetch(`//localhost:${location.port}/save`, {method: 'PUT', body: v.value})")
         ),
         scripted(NAME, button("Save", "send('/save', {v: v.value}); fetch('/count')")),
+        form(NAME, "Save", "/moved"),
+        scripted(NAME, button("Save", "send('/moved/twice', {v: v.value})")),
+        scripted(
+            NAME,
+            button("Save", "fetch(`//localhost:${location.port}/moved`, {method: 'POST', body: v.value})"),
+        ),
     ],
-    ids=["form", "fetch", "after a preflight", "beside a read"],
+    ids=[
+        "form",
+        "fetch",
+        "after a preflight",
+        "beside a read",
+        "307",
+        "308 and 307",
+        "307 in another origin",
+    ],
 )
 async def test_a_kept_alive_server_that_hangs_up_gets_the_row_once(job, page):
     with kept_alive(page) as (url, received):
@@ -153,6 +168,25 @@ async def test_a_kept_alive_server_that_hangs_up_gets_the_row_once(job, page):
         assert (len(received), ran.statuses) == (1, ["in_doubt"]), ran
         ran = await job.run(steps, sheet, yes=True, again=True)
         assert len(received) == 1, ran
+
+
+@pytest.mark.parametrize(
+    "landing", [Reply(success("OK")), Reply("<h1>Brak dostępu</h1>", 403)], ids=["shown", "403"]
+)
+async def test_a_forwarded_commit_arrives_whole_and_is_judged_by_its_own_answer(job, site, landing):
+    site.page(form(NAME, "Save", "/old"), "/A1")
+    site.route("/old", Reply("", 307, {"Location": "/new", "Set-Cookie": "step=2"}))
+    site.route("/new", redirect("/list"))
+    site.route("/list", landing)
+    for _ in range(2):
+        ran = await job.run(STEPS, {"No": ["A1"], "Button": ["Save"]}, yes=True)
+        assert [(one.path, one.body) for one in writes(site)] == [
+            ("/old", b"v=Firma+A1"),
+            ("/new", b"v=Firma+A1"),
+        ], ran
+        assert writes(site)[1].headers["cookie"] == "step=2"
+        assert not says_nothing_was_saved(ran.rows[0].message), ran
+        assert landing.status == 403 or ran.statuses[0] in ("done", "skipped"), ran
 
 
 async def test_a_browser_without_its_network_page_still_commits_and_warns_once(

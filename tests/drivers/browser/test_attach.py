@@ -140,18 +140,21 @@ def test_a_held_commit_dies_with_surehand(user, site, cli, hand):
 
 
 @pytest.mark.long
-def test_a_server_that_hangs_up_gets_the_commit_once(user, site, monkeypatch):
+@pytest.mark.parametrize("forwards", [False, True])
+def test_a_server_that_hangs_up_gets_the_commit_once(user, site, monkeypatch, forwards):
     monkeypatch.setattr("tests.apps.site._Handler.protocol_version", "HTTP/1.1")
 
     def hang_up(_):
         raise ConnectionAbortedError
 
     site._server.handle_error = lambda *_: None
-    site.route("/save", hang_up)
+    site.route("/save", Reply("", 307, {"Location": "/moved"}) if forwards else hang_up)
+    site.route("/moved", hang_up)
     user.shown(url := site.page(FORM))
     with Surehand(attach=True) as hand:
         result = hand.run(write("enter.yaml", ENTER % url), rows=write("rows.csv", "Name\nAnn"), yes=True)
     assert (counted(result), site.saved) == ({"in_doubt": 1}, [["Ann"]])
+    assert site.paths().count("/moved") == forwards
 
 
 @pytest.mark.long

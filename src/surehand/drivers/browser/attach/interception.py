@@ -8,6 +8,7 @@ browser connects to. The second holds it, and only a permit gives the real addre
 import secrets
 
 from surehand.drivers.browser.attach.channel import Channel, Message
+from surehand.drivers.browser.network.exchange import READ_METHODS
 
 # Browsers refuse port 1 before they look a name up.
 _NOWHERE = "https://held.invalid:1/"
@@ -57,7 +58,7 @@ class Interception:
         request, this = params["request"], {"requestId": params["requestId"]}
         if real := self._real_addresses.pop(request["url"], None):
             request["url"], this["url"] = real, real
-        elif request["method"] not in ("GET", "HEAD", "OPTIONS") and "redirectedRequestId" not in params:
+        elif request["method"] not in READ_METHODS and "redirectedRequestId" not in params:
             self._real_addresses[nowhere := _NOWHERE + secrets.token_hex(8)] = request["url"]
             await self._channel.post("Fetch.continueRequest", this | {"url": nowhere}, session)
             return None
@@ -70,7 +71,7 @@ class Interception:
         return event | {"sessionId": self.guard}
 
     async def decide(self, method: str, params: Message) -> None:
-        """Passes on the guard's `Fetch.continueRequest` or `Fetch.failRequest`."""
+        """Passes on the guard's answer to a held request."""
         if held := self._held.pop(params["requestId"], None):
             session, restored = held
             await self._channel.post(

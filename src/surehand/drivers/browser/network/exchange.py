@@ -13,6 +13,7 @@ from surehand.core.access_failures import Obstacle, obstacle_in
 from surehand.core.driver import Permission, Write
 from surehand.proof.answers import Reply
 
+READ_METHODS = ("GET", "HEAD", "OPTIONS")
 _SHORTEST_TELLING = 3
 _REDIRECTS = (301, 302, 303, 307, 308)
 
@@ -106,6 +107,16 @@ class Exchange:
         return self.sequel.last if self.sequel else self
 
     @property
+    def forwarded(self) -> "Exchange":
+        """The request that the application answers: a 307 or 308 has the same one sent elsewhere."""
+        return self.sequel.forwarded if self.sequel and self.sequel.repeats_body else self
+
+    @property
+    def repeats_body(self) -> bool:
+        """Whether a redirect made it, and kept a method that can write."""
+        return bool(self.request.redirected_from) and self.request.method not in READ_METHODS
+
+    @property
     def broke(self) -> str:
         """Why there is no usable answer, if there is none. A request that the page gave up has not broken."""
         if self.turned_away and not (self.response and self.response.status < 500):
@@ -119,8 +130,7 @@ class Exchange:
         what, carries = self.endpoint, bool(self.hold and self.hold.carries)
         if self.turned_away:
             return Write(what, "rejected", self.turned_away, carries, turned_away=True)
-        # A 307 or 308 has the same request sent elsewhere, so the answer is the next one's.
-        answered = self.last if self.response and self.response.status in (307, 308) else self
+        answered = self.forwarded
         if (response := answered.response) is None:
             if not answered.over:
                 return Write(

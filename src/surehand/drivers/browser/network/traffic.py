@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from playwright.async_api import Error, Frame, Request, Response
 
 from surehand.core.driver import Permission, Write
-from surehand.drivers.browser.network.exchange import Exchange, Hold, Kind, carries
+from surehand.drivers.browser.network.exchange import READ_METHODS, Exchange, Hold, Kind, carries
 from surehand.drivers.browser.network.obstacles import obstacle_of
 from surehand.drivers.browser.replies import Activity, PageEffects
 from surehand.proof.answers import Reply, reply_in
@@ -57,7 +57,7 @@ class Traffic:
             return
         self._unreported_reads.pop(request.url, None)
         exchange = Exchange(request, frame, caused=True if request.resource_type == "document" else None)
-        if request.method in ("GET", "HEAD", "OPTIONS") or request.redirected_from:
+        if request.method in READ_METHODS or request.redirected_from:
             quiet = not exchange.document and (request.resource_type == "ping" or is_noise(request.url))
             exchange.hold = Hold(exchange.key, b"", kind=Kind.NOISE if quiet else Kind.READ)
         elif hold := _matching(self._unreported, exchange.key, exchange.body):
@@ -69,7 +69,7 @@ class Traffic:
         if request.redirected_from and (first := self._since.get(request.redirected_from)):
             first.sequel, exchange.caused = exchange, first.caused
         self._open[request] = exchange
-        self.others += exchange.kind is not Kind.WRITE
+        self.others += exchange.kind is not Kind.WRITE and not exchange.repeats_body
         if len(self._since) < _MOST_KEPT or exchange.kind in (Kind.HELD, Kind.WRITE):
             self._since[request] = exchange
         self._on_activity()
@@ -183,7 +183,9 @@ class Traffic:
         return {f"GET {one.path}" for one in unreported if one.netloc == server} | {
             one.endpoint
             for one in self._open.values()
-            if one.kind not in (Kind.WRITE, Kind.STOPPED) and urlsplit(one.request.url).netloc == server
+            if one.kind not in (Kind.WRITE, Kind.STOPPED)
+            and not one.repeats_body
+            and urlsplit(one.request.url).netloc == server
         }
 
     def loading(self) -> bool:

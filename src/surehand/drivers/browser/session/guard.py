@@ -6,6 +6,7 @@ every request would cost several times a row's time, so pictures, styles and scr
 
 import asyncio
 import base64
+from collections import deque
 from contextlib import suppress
 from functools import partial
 from typing import Any, Literal
@@ -16,6 +17,7 @@ from playwright.async_api import CDPSession, Error
 from surehand.core.driven_marker import mark_for_page
 from surehand.core.driver import Cause, Held, Outgoing
 from surehand.drivers.browser.network.connections import Connections
+from surehand.drivers.browser.network.exchange import READ_METHODS
 from surehand.drivers.browser.session.tabs import Tabs
 
 _PAUSED = ("Document", "XHR", "Fetch", "Ping", "Other")
@@ -23,6 +25,7 @@ _TRANSPORTS: dict[str, Literal["document", "beacon"]] = {"Document": "document",
 # A page that waits for a synchronous request cannot be asked about it, so it says its cause in this header.
 _CAUSE_HEADER = "surehand-cause"
 _FOR_THE_OWNER = 1.0
+_MOST_COMMITS = 200
 
 
 class Guard:
@@ -30,6 +33,9 @@ class Guard:
         self.session = session
         self.owners: list[Tabs] = []
         self._connections: WeakKeyDictionary[Tabs, Connections] = WeakKeyDictionary()
+        # The ids of the latest commits that left, and of the forwarded ones that were sent round once more.
+        self._commits: deque[str] = deque(maxlen=_MOST_COMMITS)
+        self._restarted: deque[str] = deque(maxlen=_MOST_COMMITS)
 
     async def start(self) -> None:
         self.session.on("Fetch.requestPaused", self._paused)
@@ -40,6 +46,12 @@ class Guard:
         await self._connections[owner].prepare(owner.current.id)
 
     async def _paused(self, event: dict[str, Any]) -> None:
+        if (
+            event.get("redirectedRequestId") in self._commits
+            and event["request"]["method"] not in READ_METHODS
+        ):
+            await self._restart(event)
+            return
         allowed = False
         try:
             allowed = await self._permits(event)
@@ -52,6 +64,28 @@ class Guard:
                 if event["resourceType"] == "Document" and not allowed:
                     await self._close_if_blank(event["frameId"])
 
+    async def _restart(self, event: dict[str, Any]) -> None:
+        """Redirects a commit that a 307 or 308 forwards once more, to the same address, with nothing sent.
+
+        The browser keeps the connection that brought a redirect until it follows it, and would use it again.
+        This frees that connection, so that it can be closed when the commit is next paused.
+        """
+        request = event["request"]
+        headers = {
+            "Location": request["url"],
+            "Cache-Control": "no-store",
+            # Without these, a script could not follow it in another origin.
+            "Access-Control-Allow-Origin": request["headers"].get("Origin", "null"),
+            "Access-Control-Allow-Credentials": "true",
+        }
+        self._restarted.append(event["requestId"])
+        answer = {
+            "responseCode": 307,
+            "responseHeaders": [{"name": k, "value": v} for k, v in headers.items()],
+        }
+        with suppress(Error):
+            await self.session.send("Fetch.fulfillRequest", {"requestId": event["requestId"], **answer})
+
     async def _close_if_blank(self, frame: str) -> None:
         """A new tab whose first page was refused would stay in front, and slow the one that is in use."""
         if all(tab.id != frame for owner in self.owners for tab in owner.all):
@@ -63,10 +97,11 @@ class Guard:
         request = event["request"]
         url, method, document = request["url"], request["method"], event["resourceType"] == "Document"
         # A request that is redirected was permitted, or refused, as a whole.
-        reads = method in ("GET", "HEAD", "OPTIONS") or "redirectedRequestId" in event
+        reads = method in READ_METHODS or "redirectedRequestId" in event
         if not url.startswith(("http:", "https:")):
             return True
-        if reads and not document:
+        forwarded = event.get("redirectedRequestId") in self._restarted
+        if reads and not (document or forwarded):
             reader = self._owners_by_tab().get(event["frameId"])
             if reader and method == "GET" and event["resourceType"] in ("XHR", "Fetch"):
                 reader.traffic.read_left(url)
@@ -81,6 +116,8 @@ class Guard:
         if document and not await owner.permit(Held("page" if is_page else "frame", url)):
             owner.traffic.blocked(method, url, frame=not is_page)
             return False
+        if forwarded:
+            await self._clear_connections(owner, event)
         if reads:
             return True
         body = b"".join(base64.b64decode(one.get("bytes", "")) for one in request.get("postDataEntries", ()))
@@ -100,12 +137,17 @@ class Guard:
             owner.traffic.decide(hold, permission=False)
             raise
         owner.traffic.decide(hold, permission=permission)
-        if permission is True and (connections := self._connections.get(owner)):
-            # A tab that has only just opened has no id yet.
-            tab_id = next((one.id for one in owner.all if one.id), "")
-            await connections.clear_for(url, owner.traffic, tab_id)
+        if permission is True:
+            await self._clear_connections(owner, event)
         hold.released = True
         return bool(permission)
+
+    async def _clear_connections(self, owner: Tabs, commit: dict[str, Any]) -> None:
+        self._commits.append(commit["requestId"])
+        if connections := self._connections.get(owner):
+            # A tab that has only just opened has no id yet.
+            tab_id = next((one.id for one in owner.all if one.id), "")
+            await connections.clear_for(commit["request"]["url"], owner.traffic, tab_id)
 
     def _owners_by_tab(self) -> dict[str, Tabs]:
         return {tab.id: owner for owner in self.owners for tab in owner.all}
