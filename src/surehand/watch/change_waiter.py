@@ -90,7 +90,10 @@ class ChangeWaiter:
         if not (self._by_pixels or pictured):
             snapshot = (await screen.observe()).redacted(self._run.redactor)
             lines = [(one.role, one.name or one.value or "") for one in snapshot.elements if not one.row]
-            lines += [("row", row) for row in dict.fromkeys(one.row for one in snapshot.elements) if row]
+            # A row's own name keeps its empty cells, so that the others stay under their headers.
+            whole = {one.row: one.name for one in snapshot.elements if one.role == "row"}
+            rows = dict.fromkeys(one.row for one in snapshot.elements)
+            lines += [("row", whole.get(row) or row) for row in rows if row]
             self._showing = {text for _, text in lines}
             new = [text for _, text in lines if text and text not in self._shown]
             heads = [one.name for one in snapshot.elements if one.role == "header" and one.name not in new]

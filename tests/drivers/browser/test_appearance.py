@@ -98,3 +98,15 @@ async def test_a_preview_that_the_saves_page_load_cuts_off_casts_no_doubt(page, 
         <label>Text <input name=text></label><button>Save</button></form>""")
     outcome = await page.attempt({"fill": "Text", "value": "Printer jams"}, {"click": "Save"})
     assert (outcome.verdict, site.saved) == ("verified", [{"text": "Printer jams"}]), outcome
+
+
+async def test_an_empty_cell_keeps_the_later_ones_under_their_headers(page):
+    await page.open("""<table><tr><th><th>Account<th>Debit<th>Credit<th>Note
+        <tr><td><input type=checkbox><td>Cash<td>80<td><td>
+        <tr><td><input type=checkbox><td>Sales<td><td>80<td></table>""")
+    shown = await page.observe()
+    assert [one.name.split(" | ") for one in shown.elements if one.role in ("header", "row")] == [
+        ["Account", "Debit", "Credit", "Note"],
+        ["Cash", "80"],
+        ["Sales", "", "80"],
+    ]

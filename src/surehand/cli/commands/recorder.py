@@ -80,7 +80,8 @@ def record(
         signal.signal(signal.SIGINT, signal.default_int_handler)
         print("Trying the second row as a dry run, which saves nothing.", flush=True)
         failure = asyncio.run(recorded.rehearse(draft, row, others[0]))
-        print(f"It failed, so correct the flow before you run it. {failure}" if failure else "It went well.")
+        failed = f"It failed, so correct the flow before you run it. {failure}"
+        print(failed if failure else "It went well up to the first step that could save, where it stopped.")
     if left_out := [name for name in draft.unused if not is_blank(row[name])]:
         fix = "Add a step for each that belongs in the record."
         print(f"The flow does not enter {listed(left_out)}, and a run will not say so. {fix}")

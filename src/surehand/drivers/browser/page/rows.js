@@ -167,6 +167,14 @@ export const rowText = memoized((row) => {
   if (!row) return "";
   return (row.matches(ROW) ? cellsAlong(row).map(cellText) : partsOfCard(row)).filter(Boolean).join(" | ");
 });
+/** As `rowText`, with a gap for an empty cell under a header, so that the later ones stay under theirs. */
+export function alignedRowText(row) {
+  if (!row.matches(ROW) || isHeaderRow(row)) return rowText(row);
+  const cells = cellsAlong(row);
+  const texts = cells.map(cellText);
+  const last = texts.findLastIndex(Boolean);
+  return texts.filter((text, at) => text || (at < last && headersAbove(cells[at]).length)).join(" | ");
+}
 function partsOfCard(card) {
   const split = (el) =>
     el !== card && isAction(el)

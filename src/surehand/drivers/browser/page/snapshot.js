@@ -49,6 +49,7 @@ import {
   topModal,
 } from "./roles.js";
 import {
+  alignedRowText,
   bodyOf,
   isCard,
   isDataRow,
@@ -100,10 +101,10 @@ function markedRowText(row) {
   const parts = [row, ...descendants(row)].filter(
     (el) => isStruckOut(el) && (el === row || !isStruckOut(parentOf(el))),
   );
-  if (parts[0] === row) return `~~${rowText(row)}~~`;
+  if (parts[0] === row) return `~~${alignedRowText(row)}~~`;
   return unique(parts.map(textOf).filter(Boolean)).reduce(
     (text, part) => text.replace(part, () => `~~${part}~~`),
-    rowText(row),
+    alignedRowText(row),
   );
 }
 
