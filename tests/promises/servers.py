@@ -18,7 +18,8 @@ class _KeptAlive(BaseHTTPRequestHandler):
     def do_POST(self):
         body = self.rfile.read(int(self.headers["Content-Length"]))
         if self.path.startswith("/moved"):
-            return self._forward()
+            self._forward()
+            return
         again = body in self.server.received
         self.server.received.append(body)
         if again:

@@ -202,3 +202,16 @@ async def test_a_suggestion_that_is_drawn_some_frames_late_is_still_picked(page,
         c.oninput = () => {{ {opening} }}</script>""")
     await page.do({"fill": "City", "value": "Oslo"})
     assert site.saved == [{"city": 1}]
+
+
+@pytest.mark.parametrize(("value", "ok"), [("a@b.test", True), ("2", False)])
+async def test_a_choice_that_is_shown_by_another_name_counts_by_what_the_form_sends(page, value, ok):
+    await page.open(f"""<span id=t>Owner</span><input type=hidden name=owner id=h>
+        <div role=combobox aria-labelledby=t aria-controls=l id=c onclick="l.hidden = false">-</div>
+        <ul id=l role=listbox hidden onclick="hidden = true; c.textContent = 'Ann'; h.value = '{value}'">
+        <li role=option>{value}</ul>""")
+    step = {"fill": "Owner", "value": value}
+    if ok:
+        await page.do(step)
+    else:
+        assert (await page.fails(step)).code == "mismatch"

@@ -231,3 +231,22 @@ async def test_the_same_steps_work_the_tables_of_other_kits(page, site, kit, nam
     assert [(row["Person"], row["Age"], row["Town"]) for row in rows] == [
         (f"Person {n + 1}", f"{20 + n}", "Bern") for n in range(23)
     ]
+
+
+async def test_a_select2_that_can_be_cleared_and_draws_its_choice_from_a_template(page, site):
+    serve_kit(site, "classic")
+    await page.open("""<link rel=stylesheet href=/kits/select2/dist/css/select2.min.css>
+        <script src=/kits/jquery/dist/jquery.min.js></script>
+        <script src=/kits/select2/dist/js/select2.min.js></script>
+        <label for=s>Firm</label>
+        <select id=s style="width: 300px"><option value=7>&lt;b>Globex&lt;/b></select>
+        <button onclick="post(s.value)">Save</button><script>
+        const draw = (one) => jQuery("<b>").text(one.name ?? one.text.replace(/<.*?>/g, ""));
+        const processResults = (names) => ({results: names.map((name) => ({id: `#${name}`, name}))});
+        jQuery(s).select2({allowClear: true, placeholder: "None", templateResult: draw,
+          templateSelection: draw, ajax: {url: "/companies", processResults}})
+          .next().find("[role=combobox]").addClass("is-clearable");
+        </script>""")
+    assert [one.value for one in (await page.observe()).elements if one.name == "Firm"] == ["Globex"]
+    await page.do({"fill": "Firm", "value": "Acme"}, {"click": "Save", "settle": 0})
+    assert site.saved == ["#Acme"]

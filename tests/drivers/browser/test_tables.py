@@ -103,3 +103,11 @@ async def test_the_first_page_does_not_pass_for_the_whole_where_next_is_misnamed
     assert len(await page.do({"read_table": None, "next": outcome.fix.split('"')[1]})) == 2
     await page.open("<table><tr><th>Item<tr><td>A</table>", "/short")
     assert await page.do({"read_table": None, "next": "Onward"}) == [{"Item": "A"}]
+
+
+async def test_a_row_in_a_body_of_its_own_is_one_record(page):
+    rows = "".join(
+        f"<tbody class=line><tr><td><a href=/{code}>{code}</a><td>Part</tbody>" for code in ("A1", "B2")
+    )
+    await page.open(f"<table><tr><th>Code<th>Name{rows}</table>")
+    assert await page.do({"find_row": "B2"}) is True

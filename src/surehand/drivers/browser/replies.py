@@ -176,6 +176,8 @@ class Typed(TypedDict, total=False):
     asked: bool
     lacks: bool
     invalid: bool
+    # What the form sends for a drawn widget, where a hidden input shows that.
+    sent: str
     # What the field has put in its own place on getting the focus.
     editor: Facts
 

@@ -36,6 +36,7 @@ import {
   nativePickerOf,
   selectOptions,
   settle,
+  sentValueOf,
   setValue,
   startFilling,
   takeFocus,
@@ -339,6 +340,7 @@ const CALLS = {
     content: contentOf(el, group),
     lacks: el.matches("input") && lacksChoice(el),
     invalid: isInvalid(el),
+    sent: sentValueOf(el),
   })),
   codeBoxes: on((el, count) => ({
     found: codeBoxes(el, count).map((box) => describe({ el: box }, "field")),

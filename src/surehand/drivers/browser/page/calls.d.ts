@@ -23,7 +23,14 @@ type Choice = { node?: number; label: string; value: string; disabled: boolean; 
 type Side = { native: number; items: Choice[] };
 type ClockStep = { node: number; text?: string };
 type Started = Point & { standing?: Baseline; held?: Held[] };
-type Typed = { content?: Content; offers?: boolean; asked?: boolean; lacks?: boolean; refused?: string };
+type Typed = {
+  content?: Content;
+  offers?: boolean;
+  asked?: boolean;
+  lacks?: boolean;
+  sent?: string;
+  refused?: string;
+};
 type FillStarted = { editor?: Facts; blocker?: string };
 
 interface Target extends Partial<Record<"name" | "text" | "role" | "css" | "test_id" | "column", string>> {

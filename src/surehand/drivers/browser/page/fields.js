@@ -209,6 +209,14 @@ export function uploaderOf(el) {
   return control && !leadsAway(control) && !submitsForm(control) ? control : null;
 }
 
+/** What the form sends for a drawn widget, where that is in one hidden input in it or beside it. */
+export function sentValueOf(el) {
+  const shell = shellOf(el);
+  const inputs = [shell.previousElementSibling, ...shell.querySelectorAll("input"), shell.nextElementSibling];
+  const hidden = inputs.filter((one) => one !== el && one?.matches("input[name]") && !one.checkVisibility());
+  return hidden.length === 1 ? hidden[0].value : "";
+}
+
 /** Whether a type-ahead keeps its choice in a hidden input that is still empty. */
 export function lacksChoice(el) {
   const beside = [

@@ -139,12 +139,16 @@ function countedChips(shell, line, lines) {
   const names = counter ? counter.getAttribute("title").split(", ") : [];
   return counter && names.length === count ? names : [line];
 }
-/** The texts that a drawn drop-down shows as chosen. */
+/** The texts of a drop-down's choices. */
 export function chipsOf(el) {
-  if (el.localName === "select")
-    return [...el.selectedOptions]
-      .filter((option) => option.value !== "")
-      .map((option) => tidy(option.label));
+  if (el.localName !== "select") return drawnChips(el);
+  const labels = [...el.selectedOptions].filter((one) => one.value !== "").map((one) => tidy(one.label));
+  // A kit that draws its options from a template leaves their labels empty, or puts the markup there.
+  const unwritten = labels.length > 0 && labels.every((label) => /^(<.*>)?$/.test(label));
+  const drawn = unwritten && shellOf(el) !== el ? drawnChips(el) : [];
+  return drawn.length === labels.length ? drawn : labels;
+}
+function drawnChips(el) {
   const shell = pickerCaption(el)?.chosen ?? shellOf(el);
   const prompt = (one) =>
     /placeholder/i.test(classOf(one)) &&

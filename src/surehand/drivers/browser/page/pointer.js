@@ -54,11 +54,9 @@ const SPOTS = [
 function reaches(hit, el) {
   if (!hit) return false;
   if (isField(el)) {
-    const clears = closest(
-      hit,
-      (up) => /clear|remove|close|delete/i.test(classOf(up)) && up !== shellOf(el) && holds(shellOf(el), up),
-      3,
-    );
+    // The box as a whole may be called "clearable".
+    const isPart = (up) => holds(shellOf(el), up) && boxOf(up).width < boxOf(shellOf(el)).width / 2;
+    const clears = closest(hit, (up) => /clear|remove|close|delete/i.test(classOf(up)) && isPart(up), 3);
     const link = closest(hit, "a[href],button");
     if (clears || (link && link !== el && !holds(link, el) && CHECKS.has(roleOf(el)))) return false;
     if (

@@ -131,6 +131,8 @@ function isRecord(el) {
 }
 export const isCard = memoized((el) => {
   if (el.matches("body,html,form,main,nav,p,label,td,th") || isInline(el)) return false;
+  // Some tables put each row into a body of its own.
+  if (el.localName === "tbody" && tableOf(el) && headOf(tableOf(el)).length) return false;
   const listed =
     el.matches("li,article,[role=listitem],[role=article]") ||
     /(^|[\s_-])(card|item)(\s|$)/i.test(classOf(el));

@@ -33,9 +33,16 @@ async def fill_combo(entry: Entry) -> Any:
             raise Failure(blocker.code, blocker.message, fix=blocker.fix) from None
         raise
     content = await entry.leave(popups=True)
-    if not any(_shows(content, labels) for labels in picked):
+    if not (any(_shows(content, labels) for labels in picked) or await _sends_value(entry)):
         raise entry.mismatch(content)
     return content
+
+
+async def _sends_value(entry: Entry) -> bool:
+    """A widget may show a record by its name, while the form sends the address or code that was given."""
+    sent = (await entry.found.call(calls.CONTENT, False))["sent"]
+    # A bare number may be the id of another option.
+    return any(map(str.isalpha, sent)) and _shows(sent, several(entry.value))
 
 
 def _shows(content: list[str] | str, labels: list[str]) -> bool:
