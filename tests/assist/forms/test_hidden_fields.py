@@ -168,9 +168,12 @@ def test_a_picker_that_is_drawn_like_a_date_s_is_worked_in_its_dialog(site, hand
 
 
 @pytest.mark.long
-def test_a_form_may_have_nothing_but_a_picker(site, hand):
-    url = site.page("""<form method=post action=/save><div><label>Depot</label> <span id=c></span>
-    <input type=hidden name=depot id=v><button type=button onclick=d.showModal()>Pick</button></div>
+@pytest.mark.parametrize(
+    ("contents", "opener"), [("", "Pick"), ("<p><a href=#c>Depot</a></p>", "Choose depot")]
+)
+def test_a_form_may_have_nothing_but_a_picker(site, hand, contents, opener):
+    url = site.page(f"""{contents}<form method=post action=/save><div><label>Depot</label> <span id=c></span>
+    <input type=hidden name=depot id=v><button type=button onclick=d.showModal()>{opener}</button></div>
     <button>Save</button></form><dialog id=d onclick="c.textContent = v.value = event.target.textContent;
     d.close()"><p><a href=#>North 2</a><p><a href=#>North</a></dialog>""")
     result = hand.fill(url, write("rows.csv", "Depot\nNorth\n"), yes=True)

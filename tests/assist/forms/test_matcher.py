@@ -53,6 +53,7 @@ def matched(case, title=""):
         "Billing city, Ship-to city -> Shipping address>City, Billing address>City"
         " = Billing address>City, Shipping address>City",
         "Weight:number, 金额:number -> Weight (kg), 金额（元） = Weight (kg), 金额（元）",
+        "月薪（元）:number -> 月薪, 奖金 = 月薪",
         "Remarks, Qty:number -> Quantity:number, 备注 = 备注, Quantity",
         "Address 1, Address 2 -> Address line 2, Address line 1 = Address line 1, Address line 2",
         "Prénom -> Prenom = Prenom",

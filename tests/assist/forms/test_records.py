@@ -126,6 +126,16 @@ def test_a_list_that_opens_no_form_for_new_records_is_still_updated(site, person
     assert shop.table() == [STOCK[0], ("B-2", "Bolt", "2.50")]
 
 
+@pytest.mark.long
+def test_a_list_s_filter_is_not_taken_for_the_form(site, hand):
+    shop = Shop(site, *STOCK[:2])
+    own = "<a href=/item>New</a><form><input type=search name=q></form>"
+    by_price = "<form><label>Price <input name=price></label><button>Search</button></form>"
+    site.route("/items", lambda request: shop._list(request).replace(own, by_price))
+    hand.fill(shop.list, write("rows.csv", "Code,Price\nB-2,2.50\n"), key="Code", existing="update", yes=True)
+    assert shop.table() == [STOCK[0], ("B-2", "Bolt", "2.50")]
+
+
 TABLE = "<table><thead><tr><th>Code<th>State<tbody id=t>{}</table>"
 ROWS = "".join(f"<tr style=height:200px><td>C-{n}<td>open" for n in range(5))
 LAST = "t.insertRow().innerHTML = '<td>Z<td>open'"

@@ -7,7 +7,7 @@ from typing import Any
 
 from surehand.assist.forms import buttons, reveals
 from surehand.assist.forms.columns import Column
-from surehand.assist.forms.concepts import Meaning
+from surehand.assist.forms.concepts import Meaning, meaning
 from surehand.assist.forms.fields import Field
 from surehand.assist.forms.layout import Chooser, Steps
 from surehand.assist.forms.matcher import match
@@ -22,6 +22,7 @@ from surehand.core.values import fold, same
 _LONGEST_LABEL = 40
 _OPENERS = ("button", "link", "clickable")
 _MOST_CONFIRMERS = 3
+_MOST_PLACES = 3
 # A list that is shorter, and has no pager, shows all that it has.
 SHORTEST_PAGE = 10
 
@@ -52,9 +53,12 @@ def opener_of(sight: FormScreen, field: Field, column: Column) -> Element | None
     return _control_after(sight, field.index) or (element if widget == "picker" else None)
 
 
-def bare_label(sight: FormScreen, column: Column, subject: Meaning) -> tuple[Field, Element] | None:
-    """A label of the column's name that has no field, with the control that stands by it."""
-    labels, openers = [], {}
+def bare_labels(sight: FormScreen, column: Column, subject: Meaning) -> list[tuple[Field, Element]]:
+    """Each place of the label that has the column's name and no field, with the control that stands by it.
+
+    A page may repeat a label, in a table of contents or on the button itself. Links come last.
+    """
+    places: dict[Meaning, list[tuple[Field, Element]]] = {}
     named = {fold(one.label) for one in sight.fields}
     for at, one in enumerate(sight.screen.elements):
         if one.role in _OPENERS:
@@ -62,17 +66,18 @@ def bare_label(sight: FormScreen, column: Column, subject: Meaning) -> tuple[Fie
         else:
             opener = _control_after(sight, at) if one.role in ("text", "heading") else None
         if opener and 0 < len(one.name) <= _LONGEST_LABEL and fold(one.name) not in named:
-            labels.append(Field(one.name, at=at, called=one.name, role="text"))
-            openers[at] = opener
-    found = [one.field for one in match([column], labels, subject) if one.field]
-    return (found[0], openers[found[0].at]) if found else None
+            label = Field(one.name, at=at, called=one.name, role="text")
+            places.setdefault(meaning(one.name), []).append((label, opener))
+    matches = match([column], [alike[0][0] for alike in places.values()], subject)
+    found = [place for one in matches if one.field for place in places[meaning(one.field.label)]]
+    return sorted(found, key=lambda place: place[1].role == "link")[:_MOST_PLACES]
 
 
 def is_form_of_pickers(sight: FormScreen, columns: Sequence[Column]) -> bool:
     """Whether the screen is a form even with no field, as a column has a picker and something submits."""
     lists = any(one.role == "header" for one in sight.screen.elements)
     submits = not lists and buttons.has_named_submit(sight.screen)
-    return submits and any(bare_label(sight, one, sight.subject) for one in columns)
+    return submits and any(bare_labels(sight, one, sight.subject) for one in columns)
 
 
 def _control_after(sight: FormScreen, at: int) -> Element | None:

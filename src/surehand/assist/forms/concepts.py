@@ -11,6 +11,8 @@ Meaning = frozenset[str]
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _CJK = "\u3400-\u9fff"
 _UNITS = re.compile(rf"[{_CJK}]|\d+|[^\W\d_{_CJK}]+")
+# Chinese has no spaces, so only the bracket parts a name from its unit.
+_BRACKET = re.compile(rf"(?<=[{_CJK}])[(（【\[]")
 _LONGEST_PHRASE = 7
 
 
@@ -41,6 +43,11 @@ def _singular(word: str) -> str:
 
 @lru_cache(maxsize=4096)
 def meaning(text: str) -> Meaning:
+    """The concepts that a text speaks of."""
+    return frozenset().union(*map(_concepts, _BRACKET.split(text)))
+
+
+def _concepts(text: str) -> Meaning:
     """Known phrases give their concepts, the longest first. Any other word stands for itself."""
     units, found, unknown = _units(re.sub("[#＃№]", " no ", text)), set[str](), ""
     while units:

@@ -308,13 +308,14 @@ class FormExplorer:
     async def _seek_pickers(self, part: Part) -> None:
         """Tries the labels that stand by a button instead of a field, as in a sidebar."""
         for column, sought in self.matching.sought(self.form):
-            if found := choosers.bare_label(self.sights[part], sought, self.matching.subject):
-                one, opener = _placed(found[0], part), found[1]
+            for label, opener in choosers.bare_labels(self.sights[part], sought, self.matching.subject):
+                one = _placed(label, part)
                 await self._leave(part)
                 if await self._learn_chooser(part, column, one, opener):
                     self._asked.add(one.at)
                     part.fields.append(one)
                     self.matching.shown.append(Match(column, one, "its options"))
+                    break
 
     async def _learn_chooser(self, part: Part, column: Column, one: Field, opener: Element) -> bool:
         twins = [

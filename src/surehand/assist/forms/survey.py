@@ -147,7 +147,8 @@ class FormSurveyor:
         if choosers.is_form_of_pickers(sight, self._columns):
             return
         listing = options.existing and not options.list and not sight.is_the_form and not options.labels
-        if all(one.kind == "search" for one in sight.fields) or (listing and not sight.matched):
+        searches = all(one.kind == "search" for one in sight.fields) or _is_filter(sight)
+        if searches or (listing and not sight.matched):
             fix = "Give the form's own address, or name the control that opens it with --open LABEL."
             fix += ' With "--missing fail", no form for new records is needed.' * (
                 options.existing == "update"
@@ -230,6 +231,13 @@ def _is_meant(sight: FormScreen) -> bool:
     """Whether the screen is the form itself, and not a list with filters of the same names."""
     several = len(sight.matched) > 1 and not any(one.role == "header" for one in sight.screen.elements)
     return sight.is_the_form or (several and not buttons.is_aside(sight.screen.elements[sight.own[-1].at :]))
+
+
+def _is_filter(sight: FormScreen) -> bool:
+    """Whether the best fields have nothing but a search after them, and then a table."""
+    after = sight.screen.elements[sight.own[-1].at :] if sight.own else []
+    lists = any(one.role == "header" for one in after)
+    return lists and buttons.is_aside(after) and not buttons.submit_controls(sight.screen, sight.own)
 
 
 def _form_of(explorer: FormExplorer, used: Sequence[Field]) -> list[Field]:
