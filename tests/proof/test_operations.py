@@ -6,7 +6,7 @@ import pytest
 
 from surehand.proof.answers import reply_in
 from surehand.proof.bodies import fields_of
-from surehand.proof.operations import operation_of
+from surehand.proof.operations import is_listed, operation_of, read_entry
 
 
 def operation(path, body="", method="POST", **more):
@@ -80,3 +80,21 @@ def test_neither_the_rows_values_nor_a_pages_own_address_name_a_request():
 def test_what_a_body_says(body, says):
     reply = reply_in(body if isinstance(body, str) else json.dumps(body))
     assert [key for key in ("refusal", "warning", "success") if getattr(reply, key)] == [says] * bool(says)
+
+
+@pytest.mark.parametrize(
+    ("address", "fields", "entry"),
+    [
+        ("/api/totals", [], "/api/totals"),
+        ("/rpc", [("method", "item.extras")], "/rpc item.extras"),
+        ("/index.php?route=/table/change&id=7", [], "*://*/index.php?route=/table/change&*"),
+        ("/index.php?route=/table", [], ""),
+        ("/index.php?id=7", [], ""),
+        ("/index.php", [], ""),
+    ],
+)
+def test_the_advised_read_endpoint_never_lists_what_the_page_saves_to(address, fields, entry):
+    url, page = f"http://app.test{address}", "http://app.test/index.php?route=/table"
+    assert read_entry(url, operation_of("POST", url, fields, page=page), page) == entry
+    assert not is_listed("http://app.test/index.php?route=/table/replace", [entry])
+    assert is_listed(url, [entry]) == (bool(entry) and not fields)

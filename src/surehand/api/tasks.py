@@ -262,7 +262,7 @@ class TasksApi(RunsApi):
                     fix = "Run this in a terminal" + (
                         ", or set ALLOWED_DOMAINS." if asked.kind == "host" else "."
                     )
-                    fix += ' If it only reads, add its path to "read_endpoints".' * bool(asked.operation)
+                    fix += ' If it only reads, list it in "read_endpoints".' * bool(asked.operation)
                     raise UsageError(
                         f"A person is needed to {asked.control}, as {asked.reason}.", fix=fix
                     ) from None

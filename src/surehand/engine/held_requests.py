@@ -19,7 +19,15 @@ from surehand.policy.commits import gives_credentials, says_search, says_sign_in
 from surehand.policy.requests import Evidence, Origin, Role, role_of
 from surehand.policy.rules import Allow, Intent, decide
 from surehand.proof.bodies import Field, fields_of
-from surehand.proof.operations import Naming, Operation, is_listed, is_listed_call, is_same_page, operation_of
+from surehand.proof.operations import (
+    Naming,
+    Operation,
+    is_listed,
+    is_listed_call,
+    is_same_page,
+    operation_of,
+    read_entry,
+)
 from surehand.proof.sent import Contradiction, contradictions
 from surehand.proof.state import CommitState
 
@@ -132,8 +140,9 @@ class HeldRequests:
         if self.exploring and self._may_store(role, evidence, source, fields):
             if str(operation) not in self._withheld:
                 self._withheld.add(str(operation))
-                fix = 'If it only reads, add its path to the setting "read_endpoints".'
-                run.notify(f"{operation} was stopped while the form was tried, as it may save. {fix}")
+                entry = read_entry(held.what, operation, request.page)
+                fix = f' If it only reads, add "{entry}" to the setting "read_endpoints".' * bool(entry)
+                run.notify(f"{operation} was stopped while the form was tried, as it may save.{fix}")
             return False
         if role == "noise":
             # Nothing that only looks like analytics gets through in a dry run, or for a model.
@@ -145,7 +154,7 @@ class HeldRequests:
             return role
         assert source
         if run.plan.dry_run and not evidence.document and operation.naming is not Naming.CHANGE:
-            self.last_stopped = f"{operation.path} {operation.name * (operation.name[:1] != '(')}".strip()
+            self.last_stopped = read_entry(held.what, operation, request.page)
         async with self._deciding:
             return await self._commit(source, held, evidence, fields)
 

@@ -96,6 +96,7 @@ _LONG_POLL = re.compile(r"socket\.io|sockjs|signalr|long-?poll|cometd|/poll(ing)
 _SIGN_IN = re.compile(r"(?<![a-z])((log|sign)[_-]?(in|on)|sso|authorize)(?![a-z])")
 _ID = re.compile(r"(?!v\d+$)(?!oauth2$).*\d.*|.*[^\x00-\x7f].*|.*[@ ].*")
 _IDENTIFIER = re.compile(r"[A-Za-z_][\w.:$/-]{0,120}", re.ASCII)
+_ROUTE = re.compile(r"\w+=(?:[A-Za-z_./-]|%2F)+", re.ASCII)
 _POSTBACKS = ("__EVENTTARGET", "javax.faces.source", "jakarta.faces.source")
 _VIEW_STATES = ("__VIEWSTATE", "javax.faces.ViewState", "jakarta.faces.ViewState")
 # The fields that can name a call, the most exact first.
@@ -175,6 +176,17 @@ def is_listed_call(url: str, operation: Operation, read_endpoints: Iterable[str]
     listed = [call for address, _, call in entries if call and is_listed(url, [address])]
     names = operation.name.split(", ")
     return bool(operation.name) and all(any(fnmatchcase(name, one) for one in listed) for name in names)
+
+
+def read_entry(url: str, operation: Operation, page: str) -> str:
+    """The `read_endpoints` entry for a request. Empty where any entry would list the page's saves too."""
+    if operation.name and not operation.name.startswith("("):
+        return f"{operation.path} {operation.name}"
+    # Many applications send everything to one script, and say in the query what is meant.
+    route, more, _ = urlsplit(url).query.partition("&")
+    if _ROUTE.fullmatch(route) and route != urlsplit(page).query.partition("&")[0]:
+        return f"*://*{operation.path}?{route}{'&*' * bool(more)}"
+    return "" if is_same_page(url, page) else operation.path
 
 
 def is_noise(url: str) -> bool:

@@ -203,3 +203,12 @@ def test_map_may_give_a_label_with_the_words_of_a_link_in_it(site, hand):
     site.page("<p role=status>Saved</p>", "/save")
     hand.fill(form, write("rows.csv", "When\nsoon\n"), map={"When": "Due Clear"}, yes=True)
     assert site.saved == [{"d": "soon"}]
+
+
+@pytest.mark.long
+def test_a_tab_that_leads_to_another_page_is_no_part_of_the_form(site, hand):
+    site.page(f"<form>{field('Status')}<button>Go</button></form>", "/logs")
+    form = site.page(f"""<form method=post action=/save><a role=tab href=/logs>Logs</a>
+        {field("Name")}<button>Save</button></form>""")
+    with pytest.raises(UsageError, match="not clear where these columns go"):
+        hand.fill(form, write("rows.csv", "Name,Status\nAnn,open\n"), yes=True)

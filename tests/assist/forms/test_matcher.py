@@ -2,7 +2,7 @@
 
 import pytest
 
-from surehand.assist.forms.buttons import opening_control, submit_controls
+from surehand.assist.forms.buttons import opening_controls, submit_controls
 from surehand.assist.forms.columns import Column
 from surehand.assist.forms.fields import Field, fields_of
 from surehand.assist.forms.matcher import match, subject_in, subject_of, suggestions
@@ -150,8 +150,9 @@ def test_the_submit_control_is_found_or_left_to_a_person(page, wanted):
 
 def test_only_a_lists_own_new_button_opens_a_form():
     subject = subject_of(["客户管理"])
-    assert opening_control(screen("Name, [查询], [+ 新增客户], <News>"), subject).name == "+ 新增客户"
-    assert opening_control(screen("[Add to cart], [Add supplier]"), subject) is None
+    [opener] = opening_controls(screen("Name, [查询], [+ 新增客户], <News>"), subject)
+    assert opener.name == "+ 新增客户"
+    assert opening_controls(screen("[Add to cart], [Add supplier]"), subject) == []
 
 
 def test_fields_that_share_a_label_are_told_apart():

@@ -136,6 +136,30 @@ def test_a_list_s_filter_is_not_taken_for_the_form(site, hand):
     assert shop.table() == [STOCK[0], ("B-2", "Bolt", "2.50")]
 
 
+BY_CODE = "<form><label>Code <input name=code></label><button>Apply</button></form>"
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(("above", "named"), [("", []), (BY_CODE, []), (BY_CODE, ["Create item"])])
+def test_a_button_that_sounds_like_a_save_opens_the_form_if_it_sends_nothing(site, hand, above, named):
+    shop = Shop(site, *STOCK[:2])
+    own = "<a href=/item>New</a><form><input type=search name=q></form>"
+    drawn = f"<h1>Items</h1><button type=button onclick=location=`/item`>Create item</button>{above}"
+    site.route("/items", lambda request: shop._list(request).replace(own, drawn))
+    hand.fill(shop.list, write("rows.csv", "Code,Price\nC-3,4.50\n"), yes=True, open=named)
+    assert shop.table() == [*STOCK[:2], ("C-3", "", "4.50")]
+
+
+@pytest.mark.long
+def test_a_button_above_a_list_that_does_send_is_stopped_when_it_is_tried(site, hand):
+    shop = Shop(site, *STOCK[:2])
+    sends = "<h1>Items</h1><button type=button onclick=fetch(`/blank`,{method:`POST`})>Create item</button>"
+    site.route("/items", lambda request: shop._list(request).replace("<a href=/item>New</a>", sends))
+    with pytest.raises(UsageError, match="There is no form"):
+        hand.fill(shop.list, write("rows.csv", "Code,Price\nC-3,4.50\n"), yes=True)
+    assert [one for one in site.requests if one.method != "GET"] == []
+
+
 TABLE = "<table><thead><tr><th>Code<th>State<tbody id=t>{}</table>"
 ROWS = "".join(f"<tr style=height:200px><td>C-{n}<td>open" for n in range(5))
 LAST = "t.insertRow().innerHTML = '<td>Z<td>open'"

@@ -215,3 +215,14 @@ async def test_a_choice_that_is_shown_by_another_name_counts_by_what_the_form_se
         await page.do(step)
     else:
         assert (await page.fails(step)).code == "mismatch"
+
+
+async def test_a_type_ahead_may_turn_its_suggestion_into_a_tag(page, site):
+    await page.open("""<label for=n>Group</label><div class=multiselect><div><span id=tag></span>
+        <input id=n autocomplete=off><input type=hidden id=h></div><button>Browse</button></div>
+        <ul id=l role=listbox></ul>
+        <button onclick="post(h.value)">Save</button>
+        <script>n.oninput = () => l.innerHTML = "<li role=option>Tills";
+        l.onclick = () => { tag.append("Tills"); h.value = 2; n.value = l.innerHTML = "" }</script>""")
+    await page.do({"fill": "Group", "value": "Tills"}, SAVE | {"settle": 0})
+    assert site.saved == ["2"]

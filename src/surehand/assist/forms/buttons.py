@@ -27,6 +27,7 @@ _SEARCHES = Words(*_SEARCHING, folded=True)
 _RESETS = Words("verb.reset", folded=True)
 _ASIDES = Words("form.aside", "verb.enter", *_SEARCHING, folded=True)
 _OPENS = Words("form.open", folded=True)
+_OPENS_OR_MAKES = Words("form.open", "form.make", folded=True)
 _RISKS = Words("commit.drastic", "verb.leave")
 _UNDOES = Words("commit.back_out", "verb.back", "verb.reset", "verb.copy")
 _ADDS = Words("verb.add")
@@ -135,16 +136,16 @@ def other_buttons(snapshot: Snapshot, fields: Sequence[Field]) -> list[Element]:
     )
 
 
-def opening_control(snapshot: Snapshot, subject: Meaning) -> Element | None:
-    """The one "New" or "Add customer" of a list."""
-    found = [
+def opening_controls(snapshot: Snapshot, subject: Meaning, *, or_making: bool = False) -> list[Element]:
+    """What may be a list's "New" or "Add customer". With `or_making` also "Create", which may save."""
+    words = _OPENS_OR_MAKES if or_making else _OPENS
+    return [
         one
         for one in controls(snapshot.elements)
         if not one.row
-        and (said := _OPENS.match(re.sub(r"^\W+", "", fold(one.name))))
+        and (said := words.match(re.sub(r"^\W+", "", fold(one.name))))
         and meaning(said.string[said.end() :]) <= subject
     ]
-    return found[0] if len(found) == 1 else None
 
 
 def _distinct(controls: list[Element]) -> list[Element]:

@@ -205,10 +205,11 @@ class FormExplorer:
         left = before.screen.modal != after.screen.modal and (
             None in (before.screen.modal, after.screen.modal)
         )
+        left = left or (not onward and reveals.is_another_page(before, after))
         if steps and not (left or known or before.window != after.window) and (fields or ends):
             kind: PartKind = "page" if onward and hides else "tab" if hides else "section"
             return await self._add(Part(next(self.probe.parts), control.name, steps, kind, parent), fields)
-        if hides or reveals.has_left(before, after):
+        if hides or left or reveals.has_left(before, after):
             self.lose_place()
         elif control.role == "tab" and self._current is self.form.parts[0] and not self._current.steps:
             # A tab that changes nothing is the one that the form starts on.

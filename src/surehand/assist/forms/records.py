@@ -155,7 +155,7 @@ class ListSurveyor:
             if steps and self._edits(sight):
                 return finding, [*steps, *await self._check(sight)], sight
         fix = "If a control must be clicked once the record is open, name it with --edit LABEL."
-        if (stopped := probe.last_stopped) != stopped_before:
+        if (stopped := probe.last_stopped) not in ("", stopped_before):
             fix = f'A request was stopped. If it only reads, add "{stopped}" to the setting "read_endpoints".'
         raise UsageError(
             f'Opening "{self.sample}" in {self._address} shows no form for these columns.', fix=fix

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from urllib.parse import urlsplit
 
 from surehand.assist.forms import buttons
 from surehand.assist.forms.fields import Field
@@ -53,6 +54,17 @@ def scripted(sight: FormScreen, *, unfinished: bool) -> list[Element]:
 def has_left(before: FormScreen, after: FormScreen) -> bool:
     """Whether another dialog or another window is in front."""
     return before.screen.modal != after.screen.modal or before.window != after.window
+
+
+def is_another_page(before: FormScreen, after: FormScreen) -> bool:
+    """Whether the address has changed, and no button is left. A form's own tabs share its buttons."""
+
+    def nodes(sight: FormScreen) -> set[str]:
+        found = [sight.traits_of(one) for one in sight.screen.elements if one.role == "button"]
+        return {one.node for one in found if not one.in_chrome}
+
+    moved = urlsplit(before.screen.place).path != urlsplit(after.screen.place).path
+    return moved and not nodes(before) & nodes(after)
 
 
 def new_fields(before: FormScreen, after: FormScreen) -> list[Field]:

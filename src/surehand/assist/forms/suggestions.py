@@ -25,12 +25,13 @@ def candidates(sight: FormScreen, fields: Sequence[Field], column: Column) -> li
 
     def may_suggest(field: Field) -> bool:
         element = sight.element(field)
-        traits, usable = sight.traits_of(element), not {"disabled", "readonly"} & set(element.states)
+        traits, usable = sight.traits_of(element), "readonly" not in element.states
         # A drop-down in a table's row or header is the table's menu.
         lists = (traits.widget == "combo" and not element.row) or (
             traits.widget == "text" and traits.suggests and usable
         )
-        return lists and not (field.options or traits.searches or (element.value and traits.widget == "text"))
+        held = element.value and traits.widget == "text"
+        return lists and not (field.options or traits.searches or held or "disabled" in element.states)
 
     found = [one for one in fields if one.role != "group" and one.label and may_suggest(one)]
     return [one for one in found if not is_vetoed(column, one)][:_MOST_ASKED]

@@ -13,6 +13,7 @@ from surehand.assist.forms.layout import Entry, FillOptions, Layout, RecordList,
 from surehand.assist.forms.lines import LineFinder
 from surehand.assist.forms.matcher import Match, match
 from surehand.assist.forms.matching import Matching
+from surehand.assist.forms.opening import click_named, find_form, is_filter, is_list
 from surehand.assist.forms.probe import Probe
 from surehand.assist.forms.records import ListSurveyor
 from surehand.assist.forms.screen import FormScreen
@@ -67,19 +68,15 @@ class FormSurveyor:
 
     async def _creating(self, opening: Steps, options: FillOptions) -> Entry:
         probe = self._probe
-        opened: Steps = [{"click": literal(label)} for label in options.open]
-        if opened and not probe.in_browser:
+        if options.open and not probe.in_browser:
             sight = await probe.sight()
             if sight.screen.modal and sight.is_the_form:
                 message = f'The form "{sight.screen.modal}" is open already.'
                 raise UsageError(message, fix="Close it, and run this again.")
-        await probe.perform(opened)
+        opened = await click_named(probe, options.open)
         sight = await await_a_form(probe)
-        opener = buttons.opening_control(sight.screen, sight.subject)
-        if opener and not opened and not _is_meant(sight) and opener.name not in options.submit:
-            opened = [{"click": await probe.control_target(sight.screen, opener)}]
-            await probe.perform(opened)
-            sight = await await_a_form(probe)
+        if not opened:
+            opened, sight = await find_form(probe, opening, sight, options)
         await self._require_a_form(sight, options)
         varying = varying_columns(self._sheet, options.group_by) if options.group_by else frozenset()
         matching = Matching(self._columns, options, sight.subject, varying)
@@ -146,9 +143,10 @@ class FormSurveyor:
             raise SignInNeeded(f"{place} asks for a sign-in.", fix=fix)
         if choosers.is_form_of_pickers(sight, self._columns):
             return
-        listing = options.existing and not options.list and not sight.is_the_form and not options.labels
-        searches = all(one.kind == "search" for one in sight.fields) or _is_filter(sight)
-        if searches or (listing and not sight.matched):
+        listed_here = options.existing and not options.list
+        listing = listed_here and not sight.is_the_form and not options.labels
+        searches = all(one.kind == "search" for one in sight.fields) or is_filter(sight)
+        if searches or (listed_here and is_list(sight, self._columns)) or (listing and not sight.matched):
             fix = "Give the form's own address, or name the control that opens it with --open LABEL."
             fix += ' With "--missing fail", no form for new records is needed.' * (
                 options.existing == "update"
@@ -225,19 +223,6 @@ class FormSurveyor:
             fix = "Name it with --submit LABEL, or what leads to its next page with --next LABEL."
             raise UsageError(message, fix=fix)
         return offered[chosen]
-
-
-def _is_meant(sight: FormScreen) -> bool:
-    """Whether the screen is the form itself, and not a list with filters of the same names."""
-    several = len(sight.matched) > 1 and not any(one.role == "header" for one in sight.screen.elements)
-    return sight.is_the_form or (several and not buttons.is_aside(sight.screen.elements[sight.own[-1].at :]))
-
-
-def _is_filter(sight: FormScreen) -> bool:
-    """Whether the best fields have nothing but a search after them, and then a table."""
-    after = sight.screen.elements[sight.own[-1].at :] if sight.own else []
-    lists = any(one.role == "header" for one in after)
-    return lists and buttons.is_aside(after) and not buttons.submit_controls(sight.screen, sight.own)
 
 
 def _form_of(explorer: FormExplorer, used: Sequence[Field]) -> list[Field]:

@@ -40,4 +40,4 @@ def _is_drawn(sight: FormScreen, columns: Sequence[Column]) -> bool:
     fields = [one for one in sight.own if not sight.traits_of(sight.element(one)).searches]
     has_form = bool(fields and buttons.other_buttons(sight.screen, fields))
     has_form = has_form or choosers.is_form_of_pickers(sight, columns)
-    return has_form or buttons.opening_control(sight.screen, sight.subject) is not None
+    return has_form or len(buttons.opening_controls(sight.screen, sight.subject)) == 1

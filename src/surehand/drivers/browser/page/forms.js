@@ -2,7 +2,7 @@
 
 import { rangeBoxes } from "./calendar.js";
 import { listensFor, reactProps } from "./causes.js";
-import { all, boxOf, classOf, closest, faded, linesOf, parentOf, shown, textOf, tidy } from "./dom.js";
+import { all, boxOf, classOf, closest, faded, holds, linesOf, parentOf, shown, textOf, tidy } from "./dom.js";
 import { dualLists, sidesOf } from "./dual.js";
 import { nativePickerOf } from "./fields.js";
 import { kitPattern, kitSelector, ofKits } from "./kits.js";
@@ -157,6 +157,7 @@ function drawnChips(el) {
     !pickerCaption(el) &&
     boxOf(one).top >= boxOf(faceOf(el) ?? el).bottom &&
     one.matches("ul,ol,[class*=option],[class*=menu],[class*=list]");
+  const opensChooser = (one) => one.matches("button") && el.matches("input") && !holds(parentOf(el), one);
   const skip = (one) =>
     one !== shell &&
     (one.matches("label,legend,[role=alert],[aria-live]") ||
@@ -164,6 +165,7 @@ function drawnChips(el) {
       prompt(one) ||
       faded(one) ||
       outside(one) ||
+      opensChooser(one) ||
       isDecoration(one));
   const lines = linesOf(shell, skip)
     .map((line) => line.replace(/^[×✕]\s*|\s*[×✕▾▼⌄▲]$/g, ""))
@@ -183,9 +185,11 @@ function editorText(el) {
     : body.innerText;
   return text.replace(/[\u200b\ufeff]/g, "").replace(/\n$/, "");
 }
-/** A picker that looks like a date's holds a record where it draws a chip with a cross to remove it. */
+const holdsHiddenValue = (box) => [...box.querySelectorAll("input[type=hidden]")].some((one) => one.value);
+/** Whether an empty input stands for a choice that is drawn beside it. A hidden value or a chip's cross tells. */
 const drawsChoice = (el) =>
   widgetOf(el) === (roleOf(el) === "combobox" ? "text" : "picker") ||
+  (maySuggest(el) && shellOf(el) !== el && widgetOf(el) === "text" && holdsHiddenValue(shellOf(el))) ||
   (widgetOf(el) === "date" && !rangeBoxes(el).length && hasCross(shellOf(el)));
 /** What a field holds: a text, a list of choices, or a yes or no. */
 export function contentOf(el, group) {
