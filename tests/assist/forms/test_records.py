@@ -163,6 +163,8 @@ def test_a_button_above_a_list_that_does_send_is_stopped_when_it_is_tried(site, 
 TABLE = "<table><thead><tr><th>Code<th>State<tbody id=t>{}</table>"
 ROWS = "".join(f"<tr style=height:200px><td>C-{n}<td>open" for n in range(5))
 LAST = "t.insertRow().innerHTML = '<td>Z<td>open'"
+TICKS = """<script>for (const row of document.querySelector("table").rows)
+row.insertAdjacentHTML("afterbegin", "<td><input type=checkbox aria-label=Tick>")</script>"""
 SELECT = "<label>Show <select>{}</select></label>"
 
 
@@ -173,6 +175,7 @@ SELECT = "<label>Show <select>{}</select></label>"
         ("<label><input type=checkbox> Archived too</label>", "", "Archived too"),
         ("<p><a class=active href=?s=1>Mine</a> <a href=?s=2>Others</a></p>", "", "Mine"),
         ("", "?state=open", "state=open"),
+        (TICKS, "", False),
         ("<p>1–5 of 1,200</p>", "", "1–5 of 1,200"),
         (f'<button onclick="{LAST}; this.remove()">Load more</button>', "", True),
         (f"<script>onscroll = () => {{ onscroll = null; {LAST} }}</script>", "", True),

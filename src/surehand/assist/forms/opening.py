@@ -59,7 +59,9 @@ def _possible_openers(sight: FormScreen, columns: Sequence[Column]) -> list[Elem
         return []
     found = buttons.opening_controls(sight.screen, sight.subject, or_making=True)
     above = elements[: sight.own[0].at if sight.is_the_form else head]
-    return [one for one in found if one in above and not sight.traits_of(one).submits]
+    # The site's menu has a "New" for every other kind of record.
+    traits = {one: sight.traits_of(one) for one in found if one in above}
+    return [one for one, its in traits.items() if not (its.submits or (its.in_chrome and its.leads_away))]
 
 
 async def _try(probe: Probe, sight: FormScreen, opener: Element) -> tuple[Steps, FormScreen] | None:

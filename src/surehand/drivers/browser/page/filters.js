@@ -6,6 +6,8 @@ import { ALL_WORDS } from "./lexicon.js";
 import { nameOf } from "./names.js";
 import { isInPager } from "./pager.js";
 import { CHECKS, controlsIn, isButton, isChecked, isDisabled, isField, isSelected, roleOf } from "./roles.js";
+import { bodyOf, cellsOf, tableOf } from "./rows.js";
+import { ROW } from "./selectors.js";
 
 // Fewer rows than this are no page's size, and may equal any number by chance.
 const SHORTEST_PAGE = 5;
@@ -18,6 +20,12 @@ const arranges = (value, headers) =>
   /^\d+(\D|$)/.test(value) && !/^(19|20)\d\d/.test(value)
     ? true
     : headers.some((header) => fold(header) && fold(value).includes(fold(header)));
+
+/** Whether a box heads or closes a table's first column, in which each row has a box to tick it. */
+function ticksAllRows(el) {
+  const leadingBox = (row) => row && cellsOf(row)[0]?.querySelector("input[type=checkbox]");
+  return !!tableOf(el) && leadingBox(closest(el, ROW)) === el && !!leadingBox(bodyOf(tableOf(el))[0]);
+}
 
 /** A field that holds a condition. A box may leave records out whether it is ticked or not. */
 function conditionIn(el, headers) {
@@ -62,7 +70,7 @@ function conditionsInAddress(rows) {
 export function filtersOf(root, listing, apart) {
   const controls = controlsIn(root).filter((el) => !isDisabled(el) && !closest(el, apart) && !isInPager(el));
   const fields = controls
-    .filter(isField)
+    .filter((el) => isField(el) && !ticksAllRows(el))
     .map((el) => ({ name: conditionIn(el, listing.headers), value: displayed(el) }));
   const views = chosenViews(controls.filter(isButton)).map((name) => ({ name, value: name }));
   return [...fields, ...views, ...conditionsInAddress(listing.rows)].filter((one) => one.name);
