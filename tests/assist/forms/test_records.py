@@ -270,3 +270,11 @@ def test_a_call_that_opens_a_record_goes_out_only_once_it_is_listed_as_a_read(si
     with person.hand(read_endpoints=["/rpc *.extras"]) as hand:
         hand.fill(shop.list, rows, **options)
     assert shop.table() == [STOCK[0], ("B-2", "Bolt", "5")]
+
+
+def test_the_box_that_ticks_all_rows_of_an_empty_list_is_no_filter(site, hand):
+    url = site.page("""<table><thead><tr><td><input type=checkbox aria-label=Tick><th>Code<th>State
+        <tbody><tr><td colspan=3>Nothing found</table>""")
+    steps = [{"navigate": url}, {"find_row": "Z", "column": "Code", "whole": True, "save_as": "found"}]
+    result = hand.run(write("find.yaml", json.dumps({"steps": steps})))
+    assert result.outputs == {"found": False}, result

@@ -24,7 +24,9 @@ const arranges = (value, headers) =>
 /** Whether a box heads or closes a table's first column, in which each row has a box to tick it. */
 function ticksAllRows(el) {
   const leadingBox = (row) => row && cellsOf(row)[0]?.querySelector("input[type=checkbox]");
-  return !!tableOf(el) && leadingBox(closest(el, ROW)) === el && !!leadingBox(bodyOf(tableOf(el))[0]);
+  if (!tableOf(el) || leadingBox(closest(el, ROW)) !== el) return false;
+  // An empty list has no rows, or one wide cell that says so.
+  return bodyOf(tableOf(el)).every((row) => leadingBox(row) || cellsOf(row).length === 1);
 }
 
 /** A field that holds a condition. A box may leave records out whether it is ticked or not. */
