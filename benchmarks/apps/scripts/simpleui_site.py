@@ -2,49 +2,21 @@
 
 import sys
 from datetime import date
-from pathlib import Path
 
-import django
-from django.conf import settings
 from django.contrib import admin
 from django.core.management import call_command
 from django.db import connection, models
 from django.urls import path
+from django_settings import configure
 
-DJANGO = ("admin", "auth", "contenttypes", "sessions", "messages", "staticfiles")
-PROCESSORS = [
-    "django.template.context_processors.request",
-    "django.contrib.auth.context_processors.auth",
-    "django.contrib.messages.context_processors.messages",
-]
-settings.configure(
-    SECRET_KEY="only-for-benchmarks",
-    DEBUG=True,
+configure(
+    ["simpleui", "django.contrib.admin"],
     LANGUAGE_CODE="zh-hans",
-    ROOT_URLCONF=__name__,
-    STATIC_URL="/static/",
     # Each of these would ask a public host.
     SIMPLEUI_STATIC_OFFLINE=True,
     SIMPLEUI_ANALYSIS=False,
     SIMPLEUI_HOME_INFO=False,
-    DEFAULT_AUTO_FIELD="django.db.models.AutoField",
-    INSTALLED_APPS=["simpleui", *(f"django.contrib.{part}" for part in DJANGO)],
-    DATABASES={"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": Path.cwd() / "site.db"}},
-    MIDDLEWARE=[
-        "django.contrib.sessions.middleware.SessionMiddleware",
-        "django.middleware.csrf.CsrfViewMiddleware",
-        "django.contrib.auth.middleware.AuthenticationMiddleware",
-        "django.contrib.messages.middleware.MessageMiddleware",
-    ],
-    TEMPLATES=[
-        {
-            "BACKEND": "django.template.backends.django.DjangoTemplates",
-            "APP_DIRS": True,
-            "OPTIONS": {"context_processors": PROCESSORS},
-        }
-    ],
 )
-django.setup()
 
 
 class Employee(models.Model):

@@ -2,55 +2,22 @@
 
 import sys
 from datetime import date
-from pathlib import Path
 
-import django
-from django.conf import settings
 from django.core.management import call_command
 from django.db import connection, models
 from django.urls import include, path
+from django_settings import configure
 
 PARTS = ("users", "snippets", "documents", "images", "search", "admin")
-DJANGO = ("auth", "contenttypes", "sessions", "messages", "staticfiles")
-PROCESSORS = [
-    "django.template.context_processors.request",
-    "django.contrib.auth.context_processors.auth",
-    "django.contrib.messages.context_processors.messages",
-]
-settings.configure(
-    SECRET_KEY="only-for-benchmarks",
-    DEBUG=True,
+configure(
+    [*(f"wagtail.{part}" for part in PARTS), "wagtail", "taggit"],
     TIME_ZONE="UTC",
-    ROOT_URLCONF=__name__,
-    STATIC_URL="/static/",
     WAGTAIL_SITE_NAME="Purchasing",
     WAGTAILADMIN_BASE_URL="http://127.0.0.1",
     # Both would ask a public host.
     WAGTAIL_ENABLE_UPDATE_CHECK=False,
     WAGTAIL_GRAVATAR_PROVIDER_URL=None,
-    DEFAULT_AUTO_FIELD="django.db.models.AutoField",
-    INSTALLED_APPS=[
-        *(f"wagtail.{part}" for part in PARTS),
-        "wagtail",
-        "taggit",
-        *(f"django.contrib.{part}" for part in DJANGO),
-    ],
-    DATABASES={"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": Path.cwd() / "site.db"}},
-    MIDDLEWARE=[
-        "django.contrib.sessions.middleware.SessionMiddleware",
-        "django.middleware.csrf.CsrfViewMiddleware",
-        "django.contrib.auth.middleware.AuthenticationMiddleware",
-        "django.contrib.messages.middleware.MessageMiddleware",
-    ],
-    TEMPLATES=[
-        {
-            "BACKEND": "django.template.backends.django.DjangoTemplates",
-            "APP_DIRS": True,
-            "OPTIONS": {"context_processors": PROCESSORS},
-        }
-    ],
 )
-django.setup()
 
 
 class Supplier(models.Model):
