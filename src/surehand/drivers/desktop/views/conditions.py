@@ -1,5 +1,6 @@
 """Conditions, one small function per key."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from typing import Any
 
@@ -17,6 +18,8 @@ from surehand.drivers.desktop.tree.node import Node
 from surehand.drivers.desktop.tree.scene import Scene
 from surehand.drivers.desktop.views.snapshot import masked_picture
 from surehand.drivers.vision.pixels import crop
+
+_FOR_DRAWING = 0.25
 
 
 def _mark(node: Node, text: str) -> str:
@@ -122,6 +125,15 @@ async def _idle(locator: Locator, scene: Scene, wanted: bool) -> Sighting:
 async def _looks_like(locator: Locator, scene: Scene, like: LooksLike) -> Sighting:
     if not scene.windows:
         return Sighting(False, seen="no window")
+    if not (first := await _compare_picture(locator, like)).holds:
+        return first
+    # A program reports a control's new state before it draws it, so the first picture may be the old one.
+    await asyncio.sleep(_FOR_DRAWING)
+    locator.foreground.drop_scene()
+    return await _compare_picture(locator, like)
+
+
+async def _compare_picture(locator: Locator, like: LooksLike) -> Sighting:
     scene = await locator.foreground.open_scene()
     box = scene.front.inside
     if like.of:
