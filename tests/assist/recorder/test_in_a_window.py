@@ -6,6 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from surehand.api.recorder import recording
+from surehand.core.settings import load_settings
+from surehand.drivers.desktop.input.input_hook import InputEvent
 from tests.apps.assisted import write
 from tests.apps.desktop import books
 from tests.apps.desktop.bench import SECRET, bench_session
@@ -95,3 +98,17 @@ async def test_a_window_with_no_tree_is_recorded_by_its_pixels(display, cli, tmp
     text = Path("flow.yaml").read_text("utf-8")
     assert ended.code == 0, ended.text
     assert all(part in text for part in ("row.Name", "row.City", "row.Active", "click: Save")), text
+
+
+@pytest.mark.long
+async def test_a_click_on_a_box_that_is_heard_after_its_effect_was_seen_is_recorded(display, tmp_path):
+    async with bench_session(tmp_path / "received.jsonl") as bench:
+        await bench.launch("gtk_form")
+        x, y, width, height = await bench.do({"read": "Active", "attribute": "bounds"})
+        left, top = bench.window["bounds"][:2]
+        await bench.do({"fill": "Active", "value": True})
+    async with recording(load_settings(), window=books.TITLE) as recorded:
+        recorded.watcher.on_input(InputEvent("left", (left + x + width // 2, top + y + height // 2)))
+    assert [(one.argument, one.options) for one in recorded.watcher.gestures[1:]] == [
+        ("Active", {"value": True})
+    ]

@@ -39,7 +39,7 @@ class _EditedField:
     node: Node
     before: str | bool
     typed: bool = False
-    # A checkbox in pixels, whose state before the click may not have been seen.
+    # A box that was clicked. The last look before the click was heard may have shown its new state already.
     clicked: bool = False
 
 
@@ -137,7 +137,7 @@ class DesktopRecorder:
         if node.window.popup and node.role != "combobox" and self._edited and not self._in_a_menu(node):
             return
         if node.role in FIELDS:
-            self._note_edit(node).clicked |= node.guessed and node.role == "checkbox"
+            self._note_edit(node).clicked |= node.role in ("checkbox", "radio")
         elif is_notice(scene, node.window) and last.refused:
             return
         elif (
