@@ -5,9 +5,11 @@ python -m benchmarks.readers
 Memory is the peak of what Python allocates, which leaves out PDFium's and libxml2's own.
 """
 
+import gc
 import json
 import tempfile
 import time
+import timeit
 import tracemalloc
 from contextlib import chdir
 from email.message import EmailMessage
@@ -57,11 +59,9 @@ def invoice_xml(times):
 
 
 def cost(read):
-    """The first reading loads the libraries, and tracing would slow the one that is timed."""
+    """The best of seven times. The first reading loads the libraries, and tracing would slow a timed one."""
     read()
-    started = time.process_time()
-    read()
-    seconds = time.process_time() - started
+    seconds = min(timeit.repeat(read, gc.enable, time.process_time, repeat=7, number=1))
     tracemalloc.start()
     read()
     peak = tracemalloc.get_traced_memory()[1]
