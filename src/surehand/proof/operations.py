@@ -35,6 +35,7 @@ class Operation:
         return f"{self.method} {self.path} {self.name}".strip()
 
 
+READ_METHODS = ("GET", "HEAD", "OPTIONS")
 # These are the words of programs, which are English in applications of every language.
 _READS = frozenset(
     [
@@ -132,7 +133,7 @@ def operation_of(
         if redraws:
             return Operation(method, path)
         method = known["_method"].upper()
-    if method in ("GET", "HEAD", "OPTIONS"):
+    if method in READ_METHODS:
         return Operation(method, path, naming=Naming.READ)
     if graphql := _graphql(fields):
         return Operation(method, path, *graphql)

@@ -129,6 +129,11 @@ def _members(one: Element, after: Sequence[Element]) -> list[Element]:
     return members if len(members) > 1 and len(one.name) <= 2 * _LONGEST_TITLE else []
 
 
+def header_fields(headers: Sequence[str]) -> list[Field]:
+    """A table's headers as fields, so that columns can be matched to them."""
+    return [Field(one, at=at, called=one) for at, one in enumerate(headers) if one]
+
+
 def says_remove(label: str) -> bool:
     return bool(_REMOVES.fullmatch(fold(label)))
 

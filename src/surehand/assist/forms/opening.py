@@ -6,7 +6,7 @@ from typing import Any
 
 from surehand.assist.forms import buttons
 from surehand.assist.forms.columns import Column
-from surehand.assist.forms.fields import Field
+from surehand.assist.forms.fields import header_fields
 from surehand.assist.forms.layout import FillOptions, Steps
 from surehand.assist.forms.matcher import match
 from surehand.assist.forms.probe import Nameless, Probe
@@ -54,7 +54,7 @@ def _possible_openers(sight: FormScreen, columns: Sequence[Column]) -> list[Elem
     elements = sight.screen.elements
     head = next((at for at, one in enumerate(elements) if one.role == "header"), 0)
     if len(sight.matched) >= sum(not one.idle for one in columns) or (
-        sight.matched and not _headers_after(sight)
+        sight.matched and not _has_table_after(sight)
     ):
         return []
     found = buttons.opening_controls(sight.screen, sight.subject, or_making=True)
@@ -93,16 +93,16 @@ def _is_meant(sight: FormScreen) -> bool:
     return sight.is_the_form or (several and not buttons.is_aside(sight.screen.elements[sight.own[-1].at :]))
 
 
-def _headers_after(sight: FormScreen) -> list[Element]:
-    """Those of the tables that follow the first of the best fields."""
+def _has_table_after(sight: FormScreen) -> bool:
+    """Whether a table follows the first of the best fields."""
     after = sight.screen.elements[sight.own[0].at :] if sight.own else []
-    return [one for one in after if one.role == "header"]
+    return any(one.role == "header" for one in after)
 
 
 def is_filter(sight: FormScreen) -> bool:
     """Whether the best fields have nothing but a search after them, and then a table."""
     return (
-        bool(_headers_after(sight))
+        _has_table_after(sight)
         and buttons.is_aside(sight.screen.elements[sight.own[-1].at :])
         and not buttons.submit_controls(sight.screen, sight.own)
     )
@@ -111,7 +111,7 @@ def is_filter(sight: FormScreen) -> bool:
 def is_list(sight: FormScreen, columns: Sequence[Column]) -> bool:
     """Whether a table has more of the sheet's columns than any form has."""
     for header in (one for one in sight.screen.elements if one.role == "header"):
-        names = [Field(name, at=at, called=name) for at, name in enumerate(header.name.split(" | "))]
+        names = header_fields(header.name.split(" | "))
         if len(match(columns, names, sight.subject)) > max(len(sight.matched), 1):
             return True
     return False

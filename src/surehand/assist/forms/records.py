@@ -10,7 +10,7 @@ from surehand.assist.forms import buttons
 from surehand.assist.forms.choosers import SHORTEST_PAGE
 from surehand.assist.forms.columns import Column
 from surehand.assist.forms.concepts import Meaning
-from surehand.assist.forms.fields import Field
+from surehand.assist.forms.fields import Field, header_fields
 from surehand.assist.forms.layout import KEY_PARTS, FillOptions, RecordList, Steps
 from surehand.assist.forms.matcher import match
 from surehand.assist.forms.probe import Nameless, Probe
@@ -81,7 +81,7 @@ class ListSurveyor:
         said = {fold(name): one for name, one in self._options.labels.items()}.get(fold(self._key.name))
         for name in filter(None, (said, self._key.name, label)):
             for table in tables:
-                headers = [Field(one, at=at, called=one) for at, one in enumerate(table.headers) if one]
+                headers = header_fields(table.headers)
                 for found in match([Column(name, self._key.values)], headers, sight.subject):
                     return table, found.field.label if found.field else None
         holding = [

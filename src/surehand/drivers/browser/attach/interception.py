@@ -8,7 +8,7 @@ browser connects to. The second holds it, and only a permit gives the real addre
 import secrets
 
 from surehand.drivers.browser.attach.channel import Channel, Message
-from surehand.drivers.browser.network.exchange import READ_METHODS
+from surehand.proof.operations import READ_METHODS
 
 # Browsers refuse port 1 before they look a name up.
 _NOWHERE = "https://held.invalid:1/"

@@ -12,8 +12,8 @@ from playwright.async_api import Frame, Request, Response
 from surehand.core.access_failures import Obstacle, obstacle_in
 from surehand.core.driver import Permission, Write
 from surehand.proof.answers import Reply
+from surehand.proof.operations import READ_METHODS
 
-READ_METHODS = ("GET", "HEAD", "OPTIONS")
 _SHORTEST_TELLING = 3
 _REDIRECTS = (301, 302, 303, 307, 308)
 

@@ -11,11 +11,11 @@ from urllib.parse import urlsplit
 from playwright.async_api import Error, Frame, Request, Response
 
 from surehand.core.driver import Permission, Write
-from surehand.drivers.browser.network.exchange import READ_METHODS, Exchange, Hold, Kind, carries
+from surehand.drivers.browser.network.exchange import Exchange, Hold, Kind, carries
 from surehand.drivers.browser.network.obstacles import obstacle_of
 from surehand.drivers.browser.replies import Activity, PageEffects
 from surehand.proof.answers import Reply, reply_in
-from surehand.proof.operations import is_long_poll, is_noise, is_sign_in
+from surehand.proof.operations import READ_METHODS, is_long_poll, is_noise, is_sign_in
 
 T = TypeVar("T", Exchange, Hold)
 _WATCHED = ("document", "xhr", "fetch", "ping", "script")

@@ -17,8 +17,8 @@ from playwright.async_api import CDPSession, Error
 from surehand.core.driven_marker import mark_for_page
 from surehand.core.driver import Cause, Held, Outgoing
 from surehand.drivers.browser.network.connections import Connections
-from surehand.drivers.browser.network.exchange import READ_METHODS
 from surehand.drivers.browser.session.tabs import Tabs
+from surehand.proof.operations import READ_METHODS
 
 _PAUSED = ("Document", "XHR", "Fetch", "Ping", "Other")
 _TRANSPORTS: dict[str, Literal["document", "beacon"]] = {"Document": "document", "Ping": "beacon"}
