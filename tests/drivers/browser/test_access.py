@@ -123,6 +123,28 @@ def test_pages_requests_and_downloads_share_the_certificates_and_the_proxy(compa
     assert (Path("got.bin").read_bytes(), proxy.passed >= len(site.requests)) == (b"data", True)
 
 
+# As on a busy computer, Node.js stands still after its first TLS message, until the server has answered.
+HELD_UP = """
+const tls = require("node:tls"), connect = tls.connect;
+tls.connect = (...given) => {
+  const socket = connect(...given);
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 500);
+  return socket;
+};
+"""
+
+
+@pytest.mark.parametrize("start", ["socks5://", "http://ann:p%40ss%20word@"])
+def test_a_request_gets_through_a_proxy_that_answers_before_node_looks(company, monkeypatch, start):
+    Path("held-up.cjs").write_text(HELD_UP)
+    monkeypatch.setenv("NODE_OPTIONS", "--require ./held-up.cjs")
+    with Site(HOST, company.tls("erp.test")) as site, Proxy(site) as proxy:
+        site.url = site.url.replace(HOST, "erp.test")
+        trusted = [company.files["authority"]]
+        result = run(site, POST, proxy=start + proxy.address, trusted_certificates=trusted)
+    assert (result.status, site.saved) == ("done", [{"by": "request"}]), str(result.json())
+
+
 @pytest.mark.long
 @pytest.mark.parametrize("start", ["socks5://", "http://ann:p%40ss%20word@"])
 def test_a_proxy_alone_carries_everything(start):

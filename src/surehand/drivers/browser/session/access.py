@@ -11,6 +11,7 @@ import os
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from pathlib import Path
 from typing import Any
 
 from surehand.core.access import (
@@ -25,6 +26,7 @@ from surehand.core.settings import Settings
 
 # An entry with no certificate, for a host that cannot exist, which turns the relay on.
 _RELAY = {"origin": "https://relay.invalid", "passphrase": "none"}
+_PROXY_TUNNEL = Path(__file__).with_name("proxy_tunnel.cjs")
 _environment = threading.Lock()
 
 
@@ -54,7 +56,10 @@ def sign_in_flags(settings: Settings) -> list[str]:
 
 @asynccontextmanager
 async def trusting(settings: Settings) -> AsyncIterator[None]:
-    """A Playwright that starts in this block trusts the system's authorities and those of the settings."""
+    """A Playwright that starts in this block trusts the system's authorities and those of the settings.
+
+    With a proxy, it also loads `proxy_tunnel.cjs`.
+    """
     if not is_configured(settings):
         yield
         return
@@ -68,6 +73,9 @@ async def trusting(settings: Settings) -> AsyncIterator[None]:
     # Playwright takes only this process's environment, which runs on other threads share.
     while not _environment.acquire(blocking=False):
         await asyncio.sleep(0.02)
+    if settings.proxy:
+        own = os.environ.get("NODE_OPTIONS", "")
+        variables["NODE_OPTIONS"] = f'{own} --require "{_PROXY_TUNNEL.as_posix()}"'
     before = {name: os.environ[name] for name in variables if name in os.environ}
     os.environ.update(variables)
     try:
