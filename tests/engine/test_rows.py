@@ -3,6 +3,7 @@
 import pytest
 
 from surehand import Answer, UsageError
+from tests.apps.site import Reply, Site
 from tests.apps.till import BOOK, VERIFY, counted
 
 TWO_COMMITS = """
@@ -71,6 +72,24 @@ def test_a_lookup_that_does_not_work_settles_nothing(till, hand):
     assert counted(run) == {"in_doubt": 1, "unverified": 1}
     (till.folder / "blind").unlink()
     assert counted(hand.resume(run.run_id)) == {"failed": 1, "unverified": 1}
+
+
+@pytest.mark.parametrize(
+    "verify", [VERIFY, VERIFY.replace("timeout: 0.6", "")], ids=["a short timeout", "the usual timeout"]
+)
+def test_a_slow_lookup_is_waited_for(till, verify):
+    (till.folder / "slow").touch()
+    till.will("raise-after", "A")
+    assert (counted(till.run(BOOK + verify, "A", "B")), till.booked) == ({"done": 2}, ["A", "B"])
+
+
+@pytest.mark.outside
+def test_a_slow_page_in_a_lookup_loads_and_is_opened_again_until_the_record_shows(till):
+    pages = iter(["Nothing yet", "Found A"])
+    with Site() as site:
+        url = site.route("/find", lambda _: Reply(next(pages), delay=1))
+        verify = f"verify:\n  - {{navigate: '{url}', expect: 'Found {{{{ row.Code }}}}', timeout: 30}}"
+        assert (till.run(BOOK + verify, "A").status, site.paths()) == ("done", ["/find", "/find"])
 
 
 @pytest.mark.parametrize("verify", ["{wait: 1}", "{call: 'app.py:check', args: ['']}"])

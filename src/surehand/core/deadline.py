@@ -52,6 +52,17 @@ class Deadline:
         self._rearm()
 
     @contextmanager
+    def extended(self, seconds: float) -> Iterator[None]:
+        """Gives the block at least this much time, and takes none from what was left before it."""
+        left = self.left
+        self.allow(seconds)
+        try:
+            yield
+        finally:
+            self.seconds = self.elapsed + left
+            self._rearm()
+
+    @contextmanager
     def paused(self) -> Iterator[None]:
         """Stops the clock while a person is asked."""
         if not self._pauses:

@@ -86,7 +86,7 @@ async def call(surface: PythonSurface, action: Call) -> ResolvedAction:
             async with asyncio.timeout(deadline.left):
                 return Done(f"{name} returned", await invoke())
         except TimeoutError:
-            raise Doubt(Code.TIMEOUT, f"{name} did not return in {deadline.seconds:g} s.") from None
+            raise Doubt(Code.TIMEOUT, f"{name} did not return in {round(deadline.seconds, 1):g} s.") from None
 
     shown = action.args if isinstance(action.args, dict) else dict(enumerate(action.args, 1))
     return ResolvedAction(

@@ -6,6 +6,7 @@ resolve target -> wait until actionable -> policy -> journal intent
 
 import time
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import replace
 
 from surehand.core.actions import Effect, Params
@@ -222,7 +223,8 @@ class StepExecutor:
         task.began = time.time()
         if surface.holds_requests and effect is not Effect.WRITE:
             self._held.acted.append(task)
-        done = await resolved.perform(task.deadline)
+        with task.deadline.extended(task.time_to_act) if task.time_to_act else nullcontext():
+            done = await resolved.perform(task.deadline)
         await self._held.decided()
         # Asked once, as a plugin may report each write only once.
         wrote = surface.wrote()

@@ -78,7 +78,7 @@ class Interpreter:
     screens: Mapping[str, Any] = field(default_factory=dict)
     # For a resumed row: passes over what was done before the page was lost.
     replay: Replay | None = None
-    # Caps the timeouts of these steps, for a lookup that is repeated.
+    # Caps how long these steps wait for something to show, for a lookup that is repeated.
     caps: Mapping[str, float] = field(default_factory=dict)
     # Called with each task that went through the one path, and its outcome.
     after: After | None = None
@@ -321,9 +321,12 @@ class Interpreter:
         return answer.text
 
     def _task(self, step: Step, action: Params, options: Options, part: str) -> Task:
-        seconds = options.timeout or self.run.settings.timeout * (SLOW if action.slow else 1)
+        usual = self.run.settings.timeout * (SLOW if action.slow else 1)
+        seconds = options.timeout or usual
         deadline = Deadline(min(seconds, self.caps.get(step.path, seconds)))
-        return Task(step, action, options, self._position(step) + part, self.ledger, self._screen, deadline)
+        time_to_act = max(seconds, usual) if step.path in self.caps else 0
+        position = self._position(step) + part
+        return Task(step, action, options, position, self.ledger, self._screen, deadline, time_to_act)
 
     def _position(self, step: Step) -> str:
         position = step.path

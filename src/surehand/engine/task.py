@@ -36,6 +36,8 @@ class Task:
     ledger: Ledger
     screens: Screens
     deadline: Deadline
+    # For a check of `verify:`, whose deadline only limits its waits: the time that its action may take.
+    time_to_act: float = 0
     # What has come to light on the way.
     resolved: ResolvedAction | None = None
     # When it began to act, in seconds since the epoch.

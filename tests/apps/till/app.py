@@ -36,6 +36,8 @@ def book(code):
 def find(code):
     if (HERE / "blind").exists():
         raise ConnectionError("the search is down")
+    if (HERE / "slow").exists():
+        time.sleep(1)
     booked = HERE / "booked.txt"
     return booked.exists() and str(code) in booked.read_text("utf-8").splitlines()
 
