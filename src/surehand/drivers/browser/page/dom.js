@@ -157,7 +157,7 @@ const renderedPart = memoized(() => {
     }
     // Its label or its box may be shown.
     elements.push(...el.querySelectorAll("input[type=file]"));
-    if (el.firstElementChild) closest(parentOf(el), (up) => holdHidden.has(up) || void holdHidden.add(up));
+    if (el.firstElementChild) addAncestors(holdHidden, el);
     return true;
   };
   return size > LARGE_PAGE && document.body && visit(document.body) ? { elements, holdHidden } : null;
@@ -245,9 +245,13 @@ export function mentioning(folded, scope) {
   if (scope) visit(scope);
   return found;
 }
+/** For a set that only this fills, so that it can stop at the first ancestor that is there. */
+export function addAncestors(set, el) {
+  for (let up = parentOf(el); up && !set.has(up); up = parentOf(up)) set.add(up);
+}
 export const innermost = (list) => {
   const outer = new Set();
-  for (const el of list) for (let up = parentOf(el); up && !outer.has(up); up = parentOf(up)) outer.add(up);
+  for (const el of list) addAncestors(outer, el);
   return list.filter((el) => !outer.has(el));
 };
 export const unique = (list) => [...new Set(list)];

@@ -2,6 +2,7 @@
 
 import { alertsNow, markOf, textNodesOf } from "./alerts.js";
 import {
+  addAncestors,
   all,
   boxOf,
   childrenOf,
@@ -72,7 +73,7 @@ export function findText(text, inRecord, inProse) {
   for (const el of mentioning(squeeze(text), document.body).reverse()) {
     if ((around.has(el) && !saysIt(el)) || isInCollapsed(el) || !hasPart(textOf(el), text)) continue;
     having.push(el);
-    closest(parentOf(el), (up) => around.has(up) || void around.add(up));
+    addAncestors(around, el);
   }
   having.reverse();
   const holders = innermost(
