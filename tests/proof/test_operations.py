@@ -98,3 +98,19 @@ def test_the_advised_read_endpoint_never_lists_what_the_page_saves_to(address, f
     assert read_entry(url, operation_of("POST", url, fields, page=page), page) == entry
     assert not is_listed("http://app.test/index.php?route=/table/replace", [entry])
     assert is_listed(url, [entry]) == (bool(entry) and not fields)
+
+
+@pytest.mark.parametrize(
+    ("read", "next_read", "save"),
+    [
+        ("lang=en&do=totals&id=7", "lang=en&do=totals&id=8", "lang=en&do=store&id=7"),
+        ("id=7&do=totals", "id=8&do=totals", "id=7&do=store"),
+        ("m=sales&id=7&t=1&do=totals", "m=sales&id=8&t=2&do=totals", "m=sales&id=7&t=1&do=store"),
+        ("do=totals&for=Acme", "do=totals&for=Bolt", "do=store&for=Acme"),
+    ],
+)
+@pytest.mark.parametrize("page", ["/index.php?m=sales", "/index.php?lang=en&do=form", "/orders?lang=en"])
+def test_the_advised_read_endpoint_keeps_each_word_that_may_name_the_call(page, read, next_read, save):
+    script, page = "http://app.test/index.php?", f"http://app.test{page}"
+    entry = read_entry(script + read, operation_of("POST", script + read, page=page), page, {"Acme"})
+    assert [is_listed(script + one, [entry]) for one in (read, next_read, save)] == [True, True, False]

@@ -140,7 +140,7 @@ class HeldRequests:
         if self.exploring and self._may_store(role, evidence, source, fields):
             if str(operation) not in self._withheld:
                 self._withheld.add(str(operation))
-                entry = read_entry(held.what, operation, request.page)
+                entry = read_entry(held.what, operation, request.page, self._row_values)
                 fix = f' If it only reads, add "{entry}" to the setting "read_endpoints".' * bool(entry)
                 run.notify(f"{operation} was stopped while the form was tried, as it may save.{fix}")
             return False
@@ -154,7 +154,7 @@ class HeldRequests:
             return role
         assert source
         if run.plan.dry_run and not evidence.document and operation.naming is not Naming.CHANGE:
-            self.last_stopped = read_entry(held.what, operation, request.page)
+            self.last_stopped = read_entry(held.what, operation, request.page, self._row_values)
         async with self._deciding:
             return await self._commit(source, held, evidence, fields)
 
@@ -173,12 +173,14 @@ class HeldRequests:
             role == "refresh" or evidence.carries or any(text in typed for _, text in fields if len(text) > 2)
         )
 
+    @property
+    def _row_values(self) -> set[str]:
+        return {as_text(cell) for cell in self.acted[-1].ledger.row.row.cells.values()} - {""}
+
     def _operation(self, held: Held, request: Outgoing, fields: list[Field]) -> Operation:
         if request.transport == "socket":
             return Operation(held.method, operation_of("GET", held.what).path)
-        task = self.acted[-1]
-        data = {as_text(cell) for cell in task.ledger.row.row.cells.values()} - {""}
-        action = request.headers.get("soapaction", "")
+        action, data = request.headers.get("soapaction", ""), self._row_values
         return operation_of(held.method, held.what, fields, page=request.page, soap_action=action, data=data)
 
     async def _cause(self, request: Outgoing) -> Cause:

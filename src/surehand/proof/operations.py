@@ -179,14 +179,20 @@ def is_listed_call(url: str, operation: Operation, read_endpoints: Iterable[str]
     return bool(operation.name) and all(any(fnmatchcase(name, one) for one in listed) for name in names)
 
 
-def read_entry(url: str, operation: Operation, page: str) -> str:
-    """The `read_endpoints` entry for a request. Empty where any entry would list the page's saves too."""
+def read_entry(url: str, operation: Operation, page: str, data: Collection[str] = ()) -> str:
+    """The `read_endpoints` entry for a request. Empty where any entry would list the page's saves too.
+
+    Many applications send everything to one script, and say in the query what is meant. Any word there may
+    be the one that does, so the entry keeps them all, but for the row's values, `data`.
+    """
     if operation.name and not operation.name.startswith("("):
         return f"{operation.path} {operation.name}"
-    # Many applications send everything to one script, and say in the query what is meant.
-    route, more, _ = urlsplit(url).query.partition("&")
-    if _ROUTE.fullmatch(route) and route != urlsplit(page).query.partition("&")[0]:
-        return f"*://*{operation.path}?{route}{'&*' * bool(more)}"
+    pairs = urlsplit(url).query.split("&")
+    routes = {one for one in pairs if _ROUTE.fullmatch(one) and unquote(one.partition("=")[2]) not in data}
+    shared = set(urlsplit(page).query.split("&")) if is_same_page(url, page) else set()
+    if routes - shared:
+        query = "&".join(one if one in routes else "*" for one in pairs)
+        return f"*://*{operation.path}?" + re.sub(r"\*(&\*)+", "*", query)
     return "" if is_same_page(url, page) else operation.path
 
 
