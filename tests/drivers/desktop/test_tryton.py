@@ -1,6 +1,7 @@
 """A real ERP's GTK client, judged by its database."""
 
 import csv
+import shutil
 from pathlib import Path
 
 import pytest
@@ -20,14 +21,9 @@ def test_rows_arrive_in_tryton_once(display, cli, tmp_path, size):
     erp, parties = Tryton(display, tmp_path), PARTIES[: size(3, 20)]
     with open("parties.csv", "w", encoding="utf-8", newline="") as sheet:
         csv.writer(sheet).writerows([("Name", "Street", "City"), *parties])
-    command = (
-        "run",
-        Path(__file__).with_name("tryton_parties.yaml"),
-        "--rows",
-        "parties.csv",
-        "--yes",
-        "--json",
-    )
+    # A run writes its remembered targets beside the flow.
+    flow = shutil.copy(Path(__file__).with_name("tryton_parties.yaml"), tmp_path)
+    command = ("run", flow, "--rows", "parties.csv", "--yes", "--json")
     settings = {"SUREHAND_SECRET_TRYTON": PASSWORD, "SUREHAND_TIMEOUT": "60", "ALLOWED_APPS": "tryton"}
     first = cli(*command, env=settings)
     assert (first.code, first.json["counts"]["done"]) == (0, len(parties)), first.text
