@@ -4,10 +4,11 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
 
+from surehand.core.actions import Effect
 from surehand.core.errors import Code, Failure, listed
 from surehand.core.outcome import IntentStatus, Outcome, RowStatus, RunStatus
 from surehand.core.secret import Secret
-from surehand.core.step import Flow
+from surehand.core.step import Flow, Step
 from surehand.core.values import fold
 from surehand.engine.claims import RowEnd, held_by_another
 from surehand.engine.context import RunContext
@@ -17,6 +18,7 @@ from surehand.engine.replay import Replay, commits_later, nothing_follows, sends
 from surehand.engine.signals import AwaitingHuman, CannotGoOn, DryRunEnd, Interrupted, RowSkipped, StepFailed
 from surehand.engine.worker import SetupFailed, Worker
 from surehand.flows.rehearsal import Rehearsal
+from surehand.flows.templates import templates_in
 from surehand.journal.records import Problem, RowRecord
 from surehand.journal.writer import AlreadyClaimed
 from surehand.lexicon import Words
@@ -127,6 +129,7 @@ class RowJob:
     async def _run_row(self, pace: Callable[[], Awaitable[None]] | None) -> RowEnd:
         ledger, recoveries = self._ledger, 0
         trouble: Outcome | None = None
+        crashed_at: list[Step] = []
         ledger.read_receipts()
         if ledger.with_status(IntentStatus.DIFFERS):
             command = f"surehand settle {ledger.writer.run.id} {ledger.row.line} done"
@@ -146,6 +149,12 @@ class RowJob:
                 return await self._conclude()
             except StepFailed as failed:
                 trouble, self.field_missing = failed.outcome, failed.field_missing
+                if trouble.code is Code.CRASHED:
+                    crashed_at.append(failed.step)
+            if self._crashes_on_its_value(crashed_at):
+                await self._worker.recover(crashed=True)
+                what = f"{replace(trouble, fix='', picture='')} It did so in each of {len(crashed_at)} tries."
+                return self._failure(what, Code.CRASHED, "Check this row's value for that step.")
             lost = await self._lost_session(trouble) if recoveries < _MOST_RECOVERIES else None
             if lost:
                 recoveries += 1
@@ -155,6 +164,18 @@ class RowJob:
                 await self._worker.clean_up(ledger)
             elif not ledger.with_status(IntentStatus.OPEN):
                 return await self._failed(trouble)
+
+    def _crashes_on_its_value(self, steps: list[Step]) -> bool:
+        """Whether every try has ended as one of the row's values went into a page, which sent nothing."""
+        screen = self._worker.executor.surfaces.screen
+        return (
+            len(steps) > _MOST_RECOVERIES
+            and all(one is steps[0] for one in steps)
+            and steps[0].action.effect is Effect.INPUT
+            and any(templates_in(steps[0].params))
+            and bool(screen and screen.holds_requests)
+            and not self._ledger.sent
+        )
 
     async def _lost_session(self, trouble: Outcome) -> Code | None:
         """Whether the failure was the browser's or the sign-in's, and not the row's."""
