@@ -30,6 +30,13 @@ def test_json_is_one_object_with_the_promised_keys(till, cli):
     assert cli("runs", "--json").json == [newer.json(), ran.json]
 
 
+def test_a_sheet_with_no_header_is_read_by_its_column_letters(till, cli):
+    (till.folder / "bare.csv").write_text("1\n2\n")
+    flow = till.flow(BOOK.replace("row.Code", "row.A"))
+    ran = cli("run", flow, "--rows", "bare.csv", "--header-row", "0", "--yes")
+    assert (ran.code, till.booked) == (0, ["1", "2"]), ran.text
+
+
 def test_the_highest_exit_code_wins_and_each_state_names_its_next_command(till, cli, hand):
     till.will("raise-after", "A")
     asked = cli("run", till.flow(), "--rows", till.sheet("bad", "A", "B"), input="y\n")

@@ -19,7 +19,7 @@ SheetName = Annotated[
     str | None, Option("--sheet", metavar="NAME", help="The workbook's sheet; by default the first.")
 ]
 HeaderRow = Annotated[
-    int | None, Option(metavar="N", min=1, help="The line of the column names; by default it is found.")
+    int | None, Option(metavar="N", min=0, help="The line of the column names, or 0; by default it is found.")
 ]
 Dates = Annotated[
     Literal["day-first", "month-first"] | None, Option(help="How to read text such as 03/04/2026.")

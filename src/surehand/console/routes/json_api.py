@@ -116,7 +116,7 @@ def start_run(
     rows: UploadFile | None = None,
     var: Annotated[list[str] | None, Form(description="`NAME=VALUE`, once for each variable.")] = None,
     sheet: Annotated[str | None, Form()] = None,
-    header_row: Annotated[int | None, Form(ge=1)] = None,
+    header_row: Annotated[int | None, Form(ge=0)] = None,
     dates: Annotated[Literal["day-first", "month-first"] | None, Form()] = None,
     parallel: Annotated[int, Form()] = 1,
     rate: Annotated[float | None, Form()] = None,
