@@ -102,11 +102,21 @@ def test_a_hard_page_is_operated_and_a_dead_button_on_it_is_no_success(site, til
 
 
 @pytest.mark.long
-def test_a_page_that_hangs_leaves_its_row_in_doubt_and_the_next_goes_in(site, till, cli):
+def test_a_page_that_hangs_on_one_rows_value_fails_that_row_and_the_next_goes_in(site, till, cli):
     url = site.page(FORM + "<script>c.oninput = () => { while (c.value == 'A'); }</script>")
     line = ("run", till.flow(ENTER.format(url=url)), "--rows", till.sheet("A", "B"), "--yes", "--json")
     ran = cli(*line, env=PLAINLY | {"SUREHAND_TIMEOUT": "3"})
-    assert (site.saved, counted(ran.json), in_plain_words(ran)) == ([["B"]], {"in_doubt": 1, "done": 1}, True)
+    assert (site.saved, counted(ran.json), in_plain_words(ran)) == ([["B"]], {"failed": 1, "done": 1}, True)
+    assert "each of 3 tries. Nothing was saved." in ran.json["errors"][0]["message"]
+
+
+@pytest.mark.long
+def test_a_page_that_hangs_whatever_the_row_pauses_the_run(site, till, cli):
+    url = site.page(FORM + "<script>c.oninput = () => { while (true); }</script>")
+    flow = ENTER.format(url=url).replace("{{ row.Code }}", "fixed") + 'key: "{{ row.Code }}"'
+    line = ("run", till.flow(flow), "--rows", till.sheet("A", "B"), "--yes", "--json")
+    ran = cli(*line, env=PLAINLY | {"SUREHAND_TIMEOUT": "3"})
+    assert (site.saved, ran.json["status"], counted(ran.json)) == ([], "paused", {"pending": 2})
 
 
 def sparse(name, megabytes):
@@ -149,13 +159,15 @@ def editing(file):
     return ("run", write("flow.yaml", f"steps: [{{write_cells: {file}, cells: {{B2: 1}}}}]"))
 
 
-def cells_at(*names):
+def cells_at(*names, before=b"", after=b""):
     rows = "".join(f'<row r="{line}"><c r="{column}{line}"><v>1</v></c></row>' for column, line in names)
     space = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
-    return f'<worksheet xmlns="{space}"><sheetData>{rows}</sheetData></worksheet>'.encode()
+    start = f'<worksheet xmlns="{space}"><sheetData>'.encode()
+    return start + before + rows.encode() + after + b"</sheetData></worksheet>"
 
 
 MEGABYTE = b" " * 2**20
+COMMENT = b"<!--" + MEGABYTE + b"-->"
 ALIASES = "vars:\n  a0: &a0 [x, x]\n" + "".join(f"  a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40))
 PAST_A_LIMIT = {
     "flow size": (lambda: ("check", write("flow.yaml", "steps: [back]\n" + "#" * 1_000_001)), "1,000,000"),
@@ -173,7 +185,8 @@ PAST_A_LIMIT = {
     "unpacked": (lambda: with_rows(packed("rows.xlsx", [MEGABYTE] * 1001)), "1,000 MB"),
     "rows": (lambda: with_rows(write("rows.csv", "Code\n" + "A\n" * 1_048_577)), "1,048,576"),
     "span": (lambda: with_rows(packed("rows.xlsx", [cells_at(("A", 1), ("XFD", 2**20))])), "30,000,000"),
-    "sheet to edit": (lambda: editing(packed("a.xlsx", [cells_at(("A", 1)), *[MEGABYTE] * 201])), "200 MB"),
+    "row": (lambda: with_rows(packed("rows.xlsx", [cells_at(("A", 1), before=COMMENT * 60)])), "50 MB"),
+    "sheet to edit": (lambda: editing(packed("a.xlsx", [cells_at(("A", 1)), *[COMMENT] * 201])), "200 MB"),
     "parallel": (lambda: (*computing("1"), "--parallel", "33"), "32"),
 }
 
@@ -195,3 +208,12 @@ def test_input_past_a_limit_is_refused_within_a_cap_on_memory_and_time(cli, limi
         True,
         True,
     ), ran.text
+
+
+@pytest.mark.long
+def test_a_million_empty_rows_that_have_a_format_are_past_no_limit(cli):
+    empty = b'<row r="%d" spans="1:16384" s="0" customFormat="1" ht="15.75" customHeight="1"/>'
+    sheet = cells_at(("A", 1), after=b"".join(empty % line for line in range(2, 2**20)))
+    flow = write("flow.yaml", "steps: [skip_row: seen]")
+    ran = cli("run", flow, "--rows", packed("rows.xlsx", [sheet]), "--header-row", "0", "--json")
+    assert counted(ran.json) == {"skipped": 1}

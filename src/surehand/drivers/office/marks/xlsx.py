@@ -9,12 +9,15 @@ from pathlib import Path
 from typing import IO
 
 from surehand.core.addresses import Position, area_of, column_of, name_of
+from surehand.core.errors import Code, Failure
 from surehand.drivers.office.cells import Shape, error_cell, shape_of, uncomputed_cell
 from surehand.drivers.office.marks import Marks
 from surehand.drivers.office.xlsx.package import Package
 from surehand.drivers.office.xlsx.styles import Styles
 
 _CHUNK = 4_000_000
+_MOST_IN_A_ROW = 50_000_000
+_AFTER_ROWS = (b"</sheetData>", b"<sheetData/>")
 _PREFIX = re.compile(rb"<(\w+:)worksheet\b")
 _CELL = re.compile(rb"""<c\s[^>]*?\br=["']([A-Z]+)(\d+)["'][^>]*>""")
 _UNNAMED = re.compile(rb"""<c(?:>| (?!r=)(?![^>]*\br=))""")
@@ -71,8 +74,7 @@ def _find_bad_cells(xml: bytes, marks: Marks) -> None:
     for found in _ERROR.finditer(xml) if b'"e"' in xml or b"'e'" in xml else ():
         position, _ = _cell_before(xml, found.start())
         marks.values.append((*position, error_cell(name_of(*position), found[1].decode() or "#N/A")))
-    end = xml.find(b"</sheetData>")
-    for found in _NO_VALUE.finditer(xml, 0, len(xml) if end < 0 else end):
+    for found in _NO_VALUE.finditer(xml):
         position, tag = _cell_before(xml, found.start())
         # A formula that gave empty text says so.
         if b"str" not in tag:
@@ -80,7 +82,7 @@ def _find_bad_cells(xml: bytes, marks: Marks) -> None:
 
 
 def _whole_rows(stream: IO[bytes]) -> Iterator[bytes]:
-    """The XML in pieces that end with a row, spelled as Excel spells it."""
+    """The XML up to its last row, in pieces that split no cell, spelled as Excel spells it."""
     rest, prefix, addresses = b"", None, _Addresses()
     while True:
         more = stream.read(_CHUNK)
@@ -89,10 +91,17 @@ def _whole_rows(stream: IO[bytes]) -> Iterator[bytes]:
         xml = rest + more
         if prefix:
             xml = xml.replace(b"<" + prefix, b"<").replace(b"</" + prefix, b"</")
-        cut = xml.rfind(b"</row>") if more else len(xml)
-        xml, rest = xml[: max(cut, 0)], xml[max(cut, 0) :]
+        end = max(map(xml.find, _AFTER_ROWS)) if more else len(xml)
+        # An empty row that has a format has no closing tag.
+        cut = end if end >= 0 else max(xml.rfind(b"</row>"), xml.rfind(b"<row "), 0)
+        xml, rest = xml[:cut], xml[cut:]
+        if len(rest) > _MOST_IN_A_ROW:
+            message = f"A row of the sheet unpacks to more than {_MOST_IN_A_ROW // 10**6} MB."
+            raise Failure(
+                Code.FILE, message, fix="No spreadsheet program writes that. Export the file again."
+            )
         yield _ROW_OR_CELL.sub(addresses.add, xml) if addresses.used or _UNNAMED.search(xml) else xml
-        if not more:
+        if end >= 0:
             return
 
 
