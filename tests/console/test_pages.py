@@ -229,7 +229,8 @@ async def test_a_repair_is_reviewed_in_the_inbox_and_written_into_its_flow(own_c
         await tab.goto(own_console.link)
         await tab.goto("/inbox")
         await expect(tab.locator("ins")).to_contain_text("fill: Town")
-        assert await tab.evaluate("[...document.images].filter((one) => one.naturalWidth).length") == 2
+        widths = "Promise.all([...document.images].map((one) => one.decode().then(() => one.naturalWidth)))"
+        assert [width > 0 for width in await tab.evaluate(widths)] == [True, True]
         await button(tab, "Write it into the flow").click()
         await expect(tab.get_by_text("Nothing needs you")).to_be_visible()
     assert "- fill: Town  # ours" in flow.read_text()

@@ -12,8 +12,11 @@ from surehand.demo.workbook import COLUMNS, ROWS
 from surehand.drivers.office.new_file import write_new
 from surehand.runtime.library import EXAMPLES
 from tests.apps.assisted import write
+from tests.apps.desktop.bench import APPS
 from tests.apps.desktop.display import until
 from tests.apps.models import act, call, done, plan
+from tests.assist.forms.test_lines import grid
+from tests.assist.forms.test_records import Shop
 from tests.docs.manual import ENGLISH, ROOT, blocks, commands
 
 pytestmark = [
@@ -37,8 +40,18 @@ SCRIPTS = {
 }
 
 
+def program_called(title):
+    """The source of a desktop program that has what the manual names in a window of this title."""
+    if title != "Stock":
+        return (EXAMPLES / "small_erp.py").read_text("utf-8").replace("Sales orders", title)
+    shutil.copy(APPS / "books.py", ".")
+    write("parts.csv", "Code,Count\n8,6\n9,4\n")
+    words = {"Varasto": title, "Uusi rivi": "New line", "Kirjaa": "Write", "Kirjattu": "Saved"}
+    return re.sub("|".join(words), lambda found: words[found[0]], (APPS / "qt_stock.py").read_text("utf-8"))
+
+
 @pytest.fixture
-def desk(app, model, display, home, hand, monkeypatch):
+def desk(app, site, model, display, home, hand, monkeypatch):
     """The files, sign-ins, windows and earlier run that the manual takes for granted."""
     flow = (EXAMPLES / "enter_customers.yaml").read_text("utf-8").replace("http://127.0.0.1:8765", app.url)
     for name in ("customers", "orders", "add_customer"):
@@ -62,13 +75,21 @@ def desk(app, model, display, home, hand, monkeypatch):
     def prepare(line):
         app.records.customers.clear()
         model.script(*SCRIPTS.get(line[0], ()))
+        url = f"{app.url}/customers/new"
+        if "prices.xlsx" in line:
+            write_new(Path("prices.xlsx"), ["Code", "Price"], [["A", 2]])
+            url = Shop(site, ("A", "Tea", "1")).list
+        if "--group-by" in line:
+            write_new(Path("orders.xlsx"), ["Order", "Item", "Quantity"], [["A", "Bolt", 4], ["A", "Nut", 5]])
+            site.page("<p>Thanks</p>", "/done")
+            url = site.page(grid(1))
         if "--window" in line:
-            title, program = line[line.index("--window") + 1], (EXAMPLES / "small_erp.py").read_text("utf-8")
-            display.start(sys.executable, write("erp.py", program.replace("Sales orders", title)))
+            title = line[line.index("--window") + 1]
+            display.start(sys.executable, write("erp.py", program_called(title)), "log")
             until(lambda: display.run("xdotool", "search", "--onlyvisible", "--name", title), "the window")
         if line[0] == "record":
             shutil.move(line[-1], "old.yaml")
-        return [re.sub(r"^https?://.*", f"{app.url}/customers/new", word) for word in line]
+        return [re.sub(r"^https?://.*", url, word) for word in line]
 
     return prepare
 

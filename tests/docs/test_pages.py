@@ -7,7 +7,7 @@ from typer.main import get_command
 
 from surehand.cli import app
 from surehand.core.settings import Settings
-from tests.docs.manual import PAGES, blocks, text_of
+from tests.docs.manual import ENGLISH, PAGES, blocks, text_of
 
 EVERYTHING = "\n".join(map(text_of, PAGES))
 # Those of other programs.
@@ -67,3 +67,24 @@ def test_a_chinese_page_has_the_sections_tables_and_examples_of_the_english(page
         return re.findall(r"(?m)^(#+ |\||!)", text_of(name)), examples
 
     assert outline(f"{page}.zh") == outline(page)
+
+
+def test_no_flow_in_the_manual_is_left_out_of_the_long_tests():
+    """`test_flows.py` runs each of these."""
+    counts = {page: len(found) for page in ENGLISH if (found := blocks(page, "yaml", "python"))}
+    assert counts == {
+        "README": 1,
+        "access": 2,
+        "architecture": 2,
+        "browser": 3,
+        "desktop": 2,
+        "files": 2,
+        "flows": 3,
+        "mail": 2,
+        "models": 4,
+        "office": 4,
+        "python": 4,
+        "runs": 1,
+        "tutorial": 2,
+        "watching": 2,
+    }

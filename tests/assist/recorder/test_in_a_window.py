@@ -49,6 +49,7 @@ async def test_a_gtk_form_is_recorded_and_replays_on_other_rows(display, cli, tm
     bench.last("save")
     time.sleep(1.5)
     ended = cli.finish(recorder, "\n")
+    assert Path("flow.yaml").exists(), ended.text
     text = Path("flow.yaml").read_text("utf-8")
     assert (ended.code, "hunter2" in text + ended.text, text.count("click:")) == (0, False, 1), ended.text
     assert "fill: Delivery" in text
@@ -95,6 +96,7 @@ async def test_a_window_with_no_tree_is_recorded_by_its_pixels(display, cli, tmp
     click("Save")
     bench.last("save")
     ended = cli.finish(recorder, "\n")
+    assert Path("flow.yaml").exists(), ended.text
     text = Path("flow.yaml").read_text("utf-8")
     assert ended.code == 0, ended.text
     assert all(part in text for part in ("row.Name", "row.City", "row.Active", "click: Save")), text

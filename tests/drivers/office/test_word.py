@@ -142,8 +142,7 @@ def test_the_wrong_kind_of_file_is_told_so(book, refused):
     )
 
 
-@pytest.mark.outside
-def test_a_document_becomes_a_pdf(done):
+def test_a_document_becomes_a_pdf(done, libreoffice):
     template("Dear {{ Name }}, you owe 12.50")
     write = {"write_doc": "信 1.pdf", "template": "template.docx", "data": {"Name": "王芳 <&>"}}
     text = done(write, {"read_pdf": "信 1.pdf", "save_as": "pdf"})["pdf"]["text"]
