@@ -175,7 +175,7 @@ class HeldRequests:
 
     @property
     def _row_values(self) -> set[str]:
-        return {as_text(cell) for cell in self.acted[-1].ledger.row.row.cells.values()} - {""}
+        return set(self.acted[-1].row_texts) - {""}
 
     def _operation(self, held: Held, request: Outgoing, fields: list[Field]) -> Operation:
         if request.transport == "socket":
@@ -284,7 +284,7 @@ def _signs_in(task: Task, operation: Operation) -> bool:
     ):
         return False
     # A name and a password also create a user, and then the name comes from the row.
-    cells = {as_text(cell) for cell in task.ledger.row.row.cells.values()}
+    cells = set(task.row_texts)
     from_row = any(as_text(one.value) in cells for one in task.resolved.entered if one.kind == "text")
     named = operation.naming
     return task.section == "setup" or named is Naming.SIGN_IN or not (from_row or named is Naming.CHANGE)

@@ -7,7 +7,6 @@ from surehand.core.driver import Effects, Entered, Surface
 from surehand.core.errors import Code
 from surehand.core.outcome import Outcome, Proof, RunStatus, Verdict
 from surehand.core.question import Question
-from surehand.core.values import as_text
 from surehand.engine.context import RunContext
 from surehand.engine.questions import approval_in_person
 from surehand.engine.read_back import read_back
@@ -48,8 +47,7 @@ def _entered(task: Task) -> list[Entered]:
 
 
 def answer_shape(task: Task, effects: Effects) -> Shape | None:
-    cells = task.ledger.row.row.cells.values()
-    return shape_of(effects, [*map(as_text, cells), *(one.shown for one in _entered(task))])
+    return shape_of(effects, [*task.row_texts, *(one.shown for one in _entered(task))])
 
 
 def _by_shape(

@@ -87,6 +87,11 @@ class Task:
         return self.target_missing and self.action.verb == "fill" and always and not any(templates_in(params))
 
     @property
+    def row_texts(self) -> list[str]:
+        """The text of each of its row's cells, the empty ones too."""
+        return [as_text(cell) for cell in self.ledger.row.row.cells.values()]
+
+    @property
     def uploads(self) -> bool:
         reaches = self.resolved.reaches if self.resolved and self.action.effect is Effect.INPUT else ()
         return any(one.kind == "read" for one in reaches)

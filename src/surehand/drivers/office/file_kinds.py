@@ -14,6 +14,7 @@ from surehand.core.errors import Code, Failure, did_you_mean
 MOST_BYTES = 250_000_000
 MOST_UNPACKED = 1_000_000_000
 MOST_IN_A_CELL = 20_000_000
+MOST_IN_A_ROW = 50_000_000
 MOST_ROWS = 1_048_576
 MOST_CELLS = 30_000_000
 
@@ -32,6 +33,7 @@ _DAMAGE_ERRORS = (
     *(BadZipFile, zlib.error, struct.error, EOFError, RuntimeError, SyntaxError),
     *(LookupError, AttributeError, TypeError, ValueError),
 )
+_EXPORT_AGAIN = "No spreadsheet program writes that. Export the file again."
 _SPLIT_IT = "Split it into smaller files."
 
 
@@ -67,7 +69,7 @@ def _kind_of_archive(path: Path) -> Kind:
         raise Failure(Code.FILE, message, fix=_SPLIT_IT)
     if any(_has_huge_text(path, part) for part in parts):
         message = f"{path.name} has a cell with more than {MOST_IN_A_CELL // 2 // 10**6} MB of text."
-        raise Failure(Code.FILE, message, fix="No spreadsheet program writes that. Export the file again.")
+        raise Failure(Code.FILE, message, fix=_EXPORT_AGAIN)
     names = [part.filename.replace("\\", "/").lower() for part in parts]
     for prefix, kind in _KINDS_BY_PART.items():
         if any(name.startswith(prefix) for name in names):
@@ -88,6 +90,12 @@ def _has_huge_text(path: Path, part: ZipInfo) -> bool:
 def protected(path: Path) -> Failure:
     fix = "Open it, remove the password (File > Info > Protect > Encrypt with Password), and save a copy."
     return Failure(Code.FILE, f"{path.name} is protected by a password.", fix=fix)
+
+
+def check_row_size(unpacked: int) -> None:
+    if unpacked > MOST_IN_A_ROW:
+        message = f"A row of the sheet unpacks to more than {MOST_IN_A_ROW // 10**6} MB."
+        raise Failure(Code.FILE, message, fix=_EXPORT_AGAIN)
 
 
 def check_extent(path: Path, rows: int, columns: int) -> None:

@@ -9,14 +9,13 @@ from pathlib import Path
 from typing import IO
 
 from surehand.core.addresses import Position, area_of, column_of, name_of
-from surehand.core.errors import Code, Failure
 from surehand.drivers.office.cells import Shape, error_cell, shape_of, uncomputed_cell
+from surehand.drivers.office.file_kinds import check_row_size
 from surehand.drivers.office.marks import Marks
 from surehand.drivers.office.xlsx.package import Package
 from surehand.drivers.office.xlsx.styles import Styles
 
 _CHUNK = 4_000_000
-_MOST_IN_A_ROW = 50_000_000
 _AFTER_ROWS = (b"</sheetData>", b"<sheetData/>")
 _PREFIX = re.compile(rb"<(\w+:)worksheet\b")
 _CELL = re.compile(rb"""<c\s[^>]*?\br=["']([A-Z]+)(\d+)["'][^>]*>""")
@@ -95,11 +94,7 @@ def _whole_rows(stream: IO[bytes]) -> Iterator[bytes]:
         # An empty row that has a format has no closing tag.
         cut = end if end >= 0 else max(xml.rfind(b"</row>"), xml.rfind(b"<row "), 0)
         xml, rest = xml[:cut], xml[cut:]
-        if len(rest) > _MOST_IN_A_ROW:
-            message = f"A row of the sheet unpacks to more than {_MOST_IN_A_ROW // 10**6} MB."
-            raise Failure(
-                Code.FILE, message, fix="No spreadsheet program writes that. Export the file again."
-            )
+        check_row_size(len(rest))
         yield _ROW_OR_CELL.sub(addresses.add, xml) if addresses.used or _UNNAMED.search(xml) else xml
         if end >= 0:
             return
