@@ -37,6 +37,10 @@ class BaseSurface(Surface):
     def place(self) -> str:
         return self.tab.page.url
 
+    @property
+    def loading(self) -> list[str]:
+        return self.tabs.traffic.loading(self.tab.page)
+
     async def idle(self, wait: TimerWait | None = None) -> bool:
         """Whether the page is at rest. With a `wait`, timers that have proved harmless do not count."""
         try:
@@ -46,7 +50,7 @@ class BaseSurface(Surface):
         self.tabs.traffic.forget_workers(pages)
         urls = [key.partition(" ")[2] for page in pages for key in page["flying"]]
         waiting = any(not is_noise(url) and not is_long_poll(url) for url in urls)
-        busy = waiting or any(page["busy"] for page in pages) or self.tabs.traffic.loading()
+        busy = waiting or any(page["busy"] for page in pages) or self.loading
         timers = [one for page in pages for one in page["timers"]]
         progress = sum(page["progress"] for page in pages)
         return (wait.look(timers, progress) if wait else not timers) and not busy

@@ -201,7 +201,7 @@ class Activity(TypedDict):
     timers: list[tuple[int, float]]
     progress: int
     flying: list[str]
-    shared: list[str]
+    workers: list[str]
 
 
 class PageEffects(Audit, total=False):
@@ -210,7 +210,7 @@ class PageEffects(Audit, total=False):
     fresh: Required[bool]
     ready: Required[bool]
     background: Required[list[str]]
-    shared: Required[list[str]]
+    workers: Required[list[str]]
     caused: list[str]
     flying: list[str]
     errors: list[str]

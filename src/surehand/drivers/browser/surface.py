@@ -65,7 +65,7 @@ class BrowserSurface(TargetFinder, RecordReader):
             return
         # An error page has no storage to ask about.
         with suppress(Failure), old.explained():
-            if not self.tabs.traffic.loading() and not await old.call(old.page.main_frame, calls.STORAGE):
+            if not self.loading and not await old.call(old.page.main_frame, calls.STORAGE):
                 self._start_tab = await self.tabs.open()
                 self._own_tabs, self._rows_in_tab = [self._start_tab], 0
                 await self.tabs.close(keep=self._own_tabs)

@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
 from urllib.parse import unquote_plus, urlsplit
 
-from playwright.async_api import Frame, Request, Response
+from playwright.async_api import Error, Frame, Page, Request, Response
 
 from surehand.core.access_failures import Obstacle, obstacle_in
 from surehand.core.driver import Permission, Write
@@ -92,6 +93,13 @@ class Exchange:
     @cached_property
     def document(self) -> bool:
         return self.request.resource_type == "document"
+
+    @property
+    def page(self) -> Page | None:
+        """Its tab. Unlike `frame`, this is known for a new tab's first request too, once the tab is there."""
+        with suppress(Error):
+            return self.request.frame.page
+        return None
 
     @property
     def is_redirected(self) -> bool:

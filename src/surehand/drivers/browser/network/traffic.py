@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import TypeVar
 from urllib.parse import urlsplit
 
-from playwright.async_api import Error, Frame, Request, Response
+from playwright.async_api import Error, Frame, Page, Request, Response
 
 from surehand.core.driver import Permission, Write
 from surehand.drivers.browser.network.exchange import Exchange, Hold, Kind, carries
@@ -130,8 +130,8 @@ class Traffic:
             self.ended(exchange.request)
 
     def forget_workers(self, pages: Sequence[Activity | PageEffects]) -> None:
-        """Ends the requests for the scripts of these pages' shared workers."""
-        if scripts := {url for page in pages for url in page["shared"]}:
+        """Ends the requests for the scripts of these pages' shared and terminated workers."""
+        if scripts := {url for page in pages for url in page["workers"]}:
             self.forget(lambda one: one.request.url in scripts)
 
     def blocked(self, method: str, url: str, *, frame: bool = False) -> None:
@@ -188,11 +188,15 @@ class Traffic:
             and urlsplit(one.request.url).netloc == server
         }
 
-    def loading(self) -> bool:
-        return any(
-            one.kind not in (Kind.NOISE, Kind.STOPPED) and one.request.resource_type in ("document", "script")
+    def loading(self, page: Page) -> list[str]:
+        """The documents and scripts that this tab waits for, and the first page of one that is opening."""
+        return [
+            one.endpoint
             for one in self._open.values()
-        )
+            if one.kind not in (Kind.NOISE, Kind.STOPPED)
+            and one.request.resource_type in ("document", "script")
+            and one.page in (page, None)
+        ]
 
     def wrote(self) -> bool:
         return any(one.kind is not Kind.READ for one in self.caused())

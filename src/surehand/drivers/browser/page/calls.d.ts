@@ -97,7 +97,7 @@ interface Effects
   fresh: boolean;
   ready: boolean;
   background: string[];
-  shared: string[];
+  workers: string[];
   held: Held[];
   caused?: string[];
   flying?: string[];
@@ -227,7 +227,7 @@ interface Calls {
   fieldAlerts(): string[];
   // Effects and waiting.
   effects(number: number, fills: Fill[], before?: Before): Promise<Effects>;
-  activity(): { busy: boolean; timers: Timer[]; progress: number; flying: string[]; shared: string[] };
+  activity(): { busy: boolean; timers: Timer[]; progress: number; flying: string[]; workers: string[] };
   unfinished(): string[];
   causeOf(request: string): string;
   passMessages(allowed: boolean): void;

@@ -174,9 +174,17 @@ wrap(
   "postMessage",
   (call, worker, args) => (causeByObject.set(worker, causeNow()), call(...args)),
 );
-// The browser never says that the request for a shared worker's script has ended.
-export const sharedScripts = new Set();
-onConstruct("SharedWorker", (_, [address]) => sharedScripts.add(new URL(address, document.baseURI).href));
+// The browser reports no end of the request for a shared worker's script, or for a terminated worker's.
+export const workerScripts = new Set();
+const scriptOfWorker = new WeakMap();
+const absolute = (address) => new URL(address, document.baseURI).href;
+onConstruct("SharedWorker", (_, [address]) => ((hasChannel = true), workerScripts.add(absolute(address))));
+onConstruct("Worker", (worker, [address]) => scriptOfWorker.set(worker, absolute(address)));
+wrap(Worker.prototype, "terminate", (call, worker) => {
+  // A "blob:" or "data:" address makes no request, and is new for each worker.
+  if (scriptOfWorker.get(worker)?.startsWith("http")) workerScripts.add(scriptOfWorker.get(worker));
+  return call();
+});
 // Frameworks schedule their drawing through a message channel.
 onConstruct("MessageChannel", ({ port1, port2 }) => {
   for (const [from, to] of [
@@ -219,7 +227,6 @@ export const describeTimer = ({ id, delay }) => [id, delay];
 /** Whether news can reach the page by a way that the action's own timers and requests do not show. */
 export const isListening = () =>
   hasChannel ||
-  sharedScripts.size > 0 ||
   intervalEpoch === state.epoch ||
   pendingRequests.size > 0 ||
   state.requests.background.size > 0;

@@ -10,8 +10,8 @@ import {
   isListening,
   routeOf,
   scheduled,
-  sharedScripts,
   timersDue,
+  workerScripts,
 } from "./causes.js";
 import {
   all,
@@ -302,7 +302,7 @@ export async function effects(number, fills, before) {
     ready: isReady(),
     background: [...state.requests.background],
     held: audit(fills),
-    shared: [...sharedScripts],
+    workers: [...workerScripts],
   };
 
   if (state.action.number !== number && !fresh)

@@ -1,6 +1,6 @@
 // Whether the page has loaded, is being drawn, or is still at work.
 
-import { describeTimer, LONGEST_CHAIN, pendingRequests, sharedScripts, timers } from "./causes.js";
+import { describeTimer, LONGEST_CHAIN, pendingRequests, timers, workerScripts } from "./causes.js";
 import { aboutToLeave, progress } from "./changes.js";
 import { allRendered, listen, seen, sleep } from "./dom.js";
 import { clearMemos } from "./memos.js";
@@ -61,6 +61,6 @@ export function activity() {
     timers: soon.map(describeTimer),
     progress: progress(),
     flying: flying.map((flight) => flight.key),
-    shared: [...sharedScripts],
+    workers: [...workerScripts],
   };
 }

@@ -55,6 +55,7 @@ class Tabs:
         self._guarded = guarded
         # A tab in which a record is read back, and the site that it stays on. Its requests are no step's.
         self.aside: tuple[Tab, str] | None = None
+        context.on("page", lambda page: page.on("close", self._end_requests))
         context.on("request", self._started)
         context.on("response", lambda response: self.traffic.answered(response))
         context.on("requestfinished", lambda request: self.traffic.ended(request))
@@ -148,6 +149,8 @@ class Tabs:
         page.on("framedetached", lambda frame: self.traffic.forget(lambda one: one.frame is frame))
         page.on("crash", lambda _: self._lose(tab, crashed=True))
         page.on("close", lambda _: self._lose(tab, crashed=False))
+        if page.is_closed():
+            self._lose(tab, crashed=False)
         return tab
 
     async def _follow(self, page: Page) -> None:
@@ -157,8 +160,11 @@ class Tabs:
         with suppress(Error):
             await tab.session()
 
+    def _end_requests(self, page: Page) -> None:
+        self.traffic.forget(lambda one: one.page is page)
+
     def _lose(self, tab: Tab, *, crashed: bool) -> None:
-        self.traffic.forget(lambda one: one.frame is not None and one.frame.page is tab.page)
+        self._end_requests(tab.page)
         if crashed or self.all == [tab]:
             tab.crashed = True
         elif tab in self.all:

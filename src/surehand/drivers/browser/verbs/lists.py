@@ -18,7 +18,7 @@ from surehand.drivers.browser.session.tab import PageChanging
 from surehand.drivers.browser.surface import BrowserSurface
 from surehand.drivers.browser.targets.finder import locate
 from surehand.drivers.browser.verbs.pointer import click_on
-from surehand.drivers.browser.verbs.reads import at_rest
+from surehand.drivers.browser.verbs.reads import at_rest, timed_out
 
 _MOST_PAGES = 200
 # Pages throttle their scroll handlers.
@@ -140,4 +140,4 @@ async def _next_page(surface: BrowserSurface, page: ListPage, deadline: Deadline
             except NotYet as reason:
                 blocker = reason.message
         await surface.next_change(deadline.left)
-    raise Failure(Code.TIMEOUT, blocker)
+    raise timed_out(surface, blocker)

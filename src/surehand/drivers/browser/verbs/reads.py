@@ -161,7 +161,13 @@ async def _next_page(
                 blocker = reason.message
                 button = button if clicked else await _page_turner(surface, action) or button
         await surface.next_change(deadline.left)
-    raise Failure(Code.TIMEOUT, blocker)
+    raise timed_out(surface, blocker)
+
+
+def timed_out(surface: BrowserSurface, blocker: str) -> Failure:
+    """Names a document or script that kept the page from coming to rest."""
+    waits = f" The browser still waits for {surface.loading[0]}." if surface.loading else ""
+    return Failure(Code.TIMEOUT, blocker + waits)
 
 
 async def _field_alerts(surface: BrowserSurface) -> set[str]:
