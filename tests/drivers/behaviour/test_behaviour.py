@@ -139,6 +139,17 @@ async def test_a_long_table_is_read_whole_and_any_row_can_be_opened(form, kind):
     assert (await form.fails({"click": "Oslo"})).code == "ambiguous"
 
 
+@on("gtk")
+@pytest.mark.long
+async def test_a_double_click_right_after_a_click_on_another_row_opens_its_row(form):
+    await form.do({"click": "People"}, {"click": "People"})
+    await form.do(
+        {"click": {"row": "Person 5", "column": "Town"}},
+        {"click": {"row": "Person 8", "column": "Town"}, "count": 2, "expect": "Did open"},
+    )
+    assert form.received() == [{"event": "open", "person": "Person 8"}]
+
+
 @on(*TREES)
 @pytest.mark.long
 async def test_a_field_out_of_view_is_scrolled_to_and_an_icon_goes_by_its_tooltip(form):

@@ -1,4 +1,4 @@
-"""One browser for all these tests, and a site of its own for each."""
+"""One session for each file of these tests, and a site of its own for each test."""
 
 import pytest
 
@@ -43,8 +43,9 @@ class Page:
         return await self.session.observe()
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 async def _browser(tmp_path_factory):
+    """A session learns what polls and what is slow. One for each file keeps that from the other files."""
     page = Page()
     settings = {"home": tmp_path_factory.mktemp("browser"), "allowed_domains": ["127.0.0.1", "127.0.0.2"]}
     async with (
